@@ -1,0 +1,57 @@
+# `make` needs only a C compiler. `make help` lists the rest.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+CORE_FLAGS := -std=c11 -Iinclude -Isrc -ffunction-sections -fdata-sections $(WARNINGS)
+HOST_FLAGS := $(CORE_FLAGS) -Iport -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+
+sources_in = $(sort $(wildcard $(foreach dir,$1,$(dir)/*.c $(dir)/*/*.c)))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+
+CORE_SOURCES := $(call sources_in,$(addprefix src/,base coding format binary profile record))
+POSIX_SOURCES := $(call sources_in,port/posix)
+CLI_SOURCES := $(call sources_in,src/cli)
+LIBRARY := $(BUILD)/libprofcodec.a
+TOOL := $(BUILD)/profcodec
+
+.PHONY: all lib setup clean help FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+all: $(TOOL) $(LIBRARY) ## Build the tool and the library
+
+lib: $(LIBRARY) ## Build the core alone; set CC and CFLAGS to cross-compile
+
+setup: ## Install the Debian packages that the demo and the tests need, if any is missing
+	@sh tests/support/setup.sh
+
+clean: ## Remove the build folder
+	rm -rf $(BUILD)
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
+
+$(LIBRARY): $(call objects_of,$(CORE_SOURCES))
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(TOOL): $(call objects_of,$(CLI_SOURCES) $(POSIX_SOURCES)) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ -o $@
+
+FLAGS = $(HOST_FLAGS)
+$(call objects_of,$(CORE_SOURCES)): FLAGS = $(CORE_FLAGS)
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/obj/compiler
+	@mkdir -p $(@D)
+	$(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# Changes when the compiler or its flags do, so that host and cross objects never mix.
+$(BUILD)/obj/compiler: export COMMAND = $(CC) $(CPPFLAGS) $(CFLAGS) $(GREATEST)
+$(BUILD)/obj/compiler: FORCE
+	@mkdir -p $(@D)
+	@[ "$$(cat $@ 2>/dev/null)" = "$$COMMAND" ] || echo "$$COMMAND" >$@
+
+include $(wildcard port/*.mk) tests/tests.mk $(wildcard tests/*/*.mk) fuzz/fuzz.mk
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,93 @@
+#include "base/print.h"
+
+#include "base/scan.h"
+
+void pfc_put_text(pfc_sink *out, const char *text)
+{
+    pfc_put_bytes(out, pfc_bytes_of(text));
+}
+
+void pfc_put_spaces(pfc_sink *out, size_t count)
+{
+    static const char spaces[] = "                ";
+    const size_t most = sizeof spaces - 1;
+    for (; count > most; count -= most) pfc_put(out, spaces, most);
+    pfc_put(out, spaces, count);
+}
+
+/* Divides by 10000 and returns the remainder, in 16-bit steps so that no device links a 64-bit
+ * division. */
+static uint32_t take_four_digits(uint64_t *value)
+{
+    uint32_t high = (uint32_t)(*value >> 32), low = (uint32_t)*value;
+    uint32_t middle = high % 10000 << 16 | low >> 16;
+    uint32_t bottom = middle % 10000 << 16 | (low & 0xffff);
+    *value = (uint64_t)(high / 10000) << 32 | middle / 10000 << 16 | bottom / 10000;
+    return bottom % 10000;
+}
+
+void pfc_put_decimal(pfc_sink *out, uint64_t value)
+{
+    uint8_t digits[20], *const end = digits + sizeof digits, *first = end;
+    while (value > UINT32_MAX) {
+        uint32_t group = take_four_digits(&value);
+        for (int i = 0; i < 4; i++, group /= 10) *--first = (uint8_t)('0' + group % 10);
+    }
+    uint32_t rest = (uint32_t)value;
+    do {
+        *--first = (uint8_t)('0' + rest % 10);
+        rest /= 10;
+    } while (rest);
+    pfc_put(out, first, (size_t)(end - first));
+}
+
+void pfc_put_hex(pfc_sink *out, uint64_t value, size_t min_digits)
+{
+    char digits[16];
+    size_t count = 0;
+    for (; value || count < min_digits; value >>= 4)
+        digits[sizeof digits - ++count] = "0123456789abcdef"[value & 15];
+    pfc_put(out, digits + sizeof digits - count, count);
+}
+
+void pfc_put_hex_bytes(pfc_sink *out, pfc_bytes bytes)
+{
+    for (size_t at = 0; at < bytes.size; at++) pfc_put_hex(out, bytes.data[at], 2);
+}
+
+void pfc_put_printable(pfc_sink *out, pfc_bytes text)
+{
+    while (text.size) {
+        uint32_t code;
+        size_t size = pfc_utf8_decode(text, &code);
+        if (size == 0 || code < 0x20 || (code >= 0x7f && code < 0xa0)) {
+            PFC_PUT(out, "\\x");
+            pfc_put_hex(out, text.data[0], 2);
+            size = 1;
+        } else {
+            pfc_put(out, text.data, size);
+        }
+        text = pfc_bytes_from(text, size);
+    }
+}
+
+void pfc_put_json_string(pfc_sink *out, pfc_bytes text)
+{
+    PFC_PUT(out, "\"");
+    while (text.size) {
+        uint32_t code;
+        size_t size = pfc_utf8_decode(text, &code);
+        if (size == 0) {
+            PFC_PUT(out, "\xef\xbf\xbd");
+            size = 1;
+        } else if (code < 0x20) {
+            PFC_PUT(out, "\\u");
+            pfc_put_hex(out, code, 4);
+        } else {
+            if (code == '"' || code == '\\') PFC_PUT(out, "\\");
+            pfc_put(out, text.data, size);
+        }
+        text = pfc_bytes_from(text, size);
+    }
+    PFC_PUT(out, "\"");
+}

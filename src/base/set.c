@@ -1,0 +1,73 @@
+#include "base/set.h"
+
+/* Open addressing, at most two thirds full. A slot is 0, or holds id + 1 under `slot_mask` and the
+ * hash's upper bits above it, which settle most comparisons without a visit to the item. */
+
+static uint32_t hash_key(const pfc_set *set, const uint8_t *key)
+{
+    /* Seeded by an address, so that a file cannot be made to collide in advance. */
+    uint32_t hash = (uint32_t)(uintptr_t)set->slots;
+    for (uint32_t at = 0; at < set->key_size; at += 4) {
+        hash = (hash ^ pfc_load_u32(key + at)) * 0x9e3779b1;
+        hash ^= hash >> 15;
+    }
+    hash *= 0x85ebca6b;
+    return hash ^ hash >> 16;
+}
+
+/* The slot that holds `key`, or else the empty one where it belongs. `*tag` gets its upper bits. */
+static inline uint32_t *find_slot(const pfc_set *set, const void *key, uint32_t *tag)
+{
+    uint32_t mask = set->slot_mask, at = hash_key(set, key);
+    *tag = at & ~mask;
+    for (;; at++) {
+        uint32_t *slot = &set->slots[at & mask];
+        if (*slot == 0) return slot;
+        if ((*slot & ~mask) == *tag &&
+            memcmp(pfc_array_at(&set->array, (*slot & mask) - 1), key, set->key_size) == 0)
+            return slot;
+    }
+}
+
+bool pfc_set_reserve(pfc_set *set, pfc_arena *arena, size_t capacity)
+{
+    uint32_t old_capacity = set->array.capacity, slot_count = 2;
+    if (capacity <= old_capacity) return true;
+    if (!pfc_array_reserve(&set->array, arena, capacity)) return false;
+    while (slot_count <= capacity + capacity / 2) slot_count *= 2;
+    uint32_t *slots = PFC_NEW(arena, uint32_t, slot_count);
+    if (!slots) {
+        set->array.capacity = old_capacity; /* All that the old index can serve. */
+        return false;
+    }
+    if (set->slots) pfc_discard(arena, set->slots, ((size_t)set->slot_mask + 1) * sizeof *slots);
+    set->slots = slots;
+    set->slot_mask = slot_count - 1;
+    for (uint32_t id = 0; id < set->array.count; id++) {
+        uint32_t tag, *slot = find_slot(set, pfc_array_at(&set->array, id), &tag);
+        *slot = tag | (id + 1);
+    }
+    return true;
+}
+
+uint32_t pfc_set_find(const pfc_set *set, const void *key)
+{
+    uint32_t tag;
+    return set->slots ? (*find_slot(set, key, &tag) & set->slot_mask) - 1 : PFC_NONE;
+}
+
+uint32_t pfc_set_intern(pfc_set *set, pfc_arena *arena, const void *key)
+{
+    pfc_array *array = &set->array;
+    if (array->count == array->capacity) {
+        uint32_t id = pfc_set_find(set, key);
+        if (id != PFC_NONE || !pfc_set_reserve(set, arena, 2 * (size_t)array->count + 4)) return id;
+    }
+    uint32_t tag, *slot = find_slot(set, key, &tag);
+    if (*slot == 0) {
+        void *item = pfc_array_at(array, array->count++);
+        memcpy(memset(item, 0, array->item_size), key, set->key_size);
+        *slot = tag | array->count;
+    }
+    return (*slot & set->slot_mask) - 1;
+}

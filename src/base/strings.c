@@ -1,0 +1,47 @@
+#include "base/strings.h"
+
+extern inline pfc_bytes pfc_string_at(const pfc_set *strings, uint32_t id);
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
+uint64_t pfc_hash_bytes(pfc_bytes bytes)
+{
+    uint64_t hash = mix(0, bytes.size), last = 0;
+    for (size_t at = 0; at + 8 < bytes.size; at += 8)
+        hash = mix(hash, pfc_load_u64(bytes.data + at));
+    if (bytes.size >= 8)
+        last = pfc_load_u64(bytes.data + bytes.size - 8);
+    else
+        for (size_t at = 0; at < bytes.size; at++) last = last << 8 | bytes.data[at];
+    return mix(hash, last);
+}
+
+/* A string's key is its hash, or the next free number if another string has that. Leaves in `*key`
+ * the key that `text` has or would get. */
+static uint32_t find(const pfc_set *strings, pfc_bytes text, uint64_t *key)
+{
+    for (*key = pfc_hash_bytes(text);; ++*key) {
+        uint32_t id = pfc_set_find(strings, key);
+        if (id == PFC_NONE || pfc_bytes_equal(pfc_string_at(strings, id), text)) return id;
+    }
+}
+
+uint32_t pfc_string_find(const pfc_set *strings, pfc_bytes text)
+{
+    uint64_t key;
+    return find(strings, text, &key);
+}
+
+uint32_t pfc_string_intern(pfc_set *strings, pfc_arena *arena, pfc_bytes text)
+{
+    uint64_t key;
+    uint32_t id = find(strings, text, &key);
+    if (id != PFC_NONE || !pfc_keep(arena, &text)) return id;
+    id = pfc_set_intern(strings, arena, &key);
+    if (id != PFC_NONE) ((pfc_string *)pfc_array_at(&strings->array, id))->text = text;
+    return id;
+}

@@ -1,0 +1,11 @@
+#include "format/container.h"
+
+const uint8_t pfc_section_since[PFC_SECTION_COUNT] = {
+    [PFC_SECTION_FUNCTIONS] = 1, [PFC_SECTION_MEMPROF] = 8,       [PFC_SECTION_BINARY_IDS] = 9,
+    [PFC_SECTION_TRACES] = 10,   [PFC_SECTION_VTABLE_NAMES] = 12,
+};
+
+const uint32_t pfc_summary_cutoffs[PFC_SUMMARY_CUTOFFS] = {
+    10000,  100000, 200000, 300000, 400000, 500000, 600000, 700000,
+    800000, 900000, 950000, 990000, 999000, 999900, 999990, 999999,
+};

@@ -1,0 +1,19 @@
+/* The numbers that LLVM's binary formats begin with. */
+#ifndef PFC_FORMAT_MAGIC_H
+#define PFC_FORMAT_MAGIC_H
+
+#include <stdint.h>
+
+#define PFC_MAGIC_INDEXED UINT64_C(0x8169666f72706cff)
+#define PFC_MAGIC_MEMPROF_RAW UINT64_C(0xff6d70726f667281)
+
+/* In the target's byte order. */
+#define PFC_MAGIC_RAW_64 UINT64_C(0xff6c70726f667281)
+#define PFC_MAGIC_RAW_32 UINT64_C(0xff6c70726f665281)
+
+/* Stored as ULEB128. */
+#define PFC_MAGIC_SAMPLE_BINARY UINT64_C(0x5350524f463432ff)
+#define PFC_MAGIC_SAMPLE_EXTBINARY UINT64_C(0x5350524f46343204)
+#define PFC_MAGIC_SAMPLE_COMPACT UINT64_C(0x5350524f46343202)
+
+#endif

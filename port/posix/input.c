@@ -1,0 +1,74 @@
+#include "posix.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Below this, copying a file costs less than mapping and unmapping it. */
+enum { SMALLEST_MAPPED = 64 * 1024 };
+
+static int read_all(pfc_posix_input *input, int descriptor, size_t expected)
+{
+    uint8_t *data = NULL;
+    size_t size = 0, capacity = 0;
+    for (ssize_t got = 1; got != 0; size += (size_t)got) {
+        if (size == capacity) {
+            capacity = size ? 2 * size : expected + 1;
+            uint8_t *larger = realloc(data, capacity);
+            if (!larger) {
+                free(data);
+                return ENOMEM;
+            }
+            data = larger;
+        }
+        got = read(descriptor, data + size, capacity - size);
+        if (got < 0) {
+            int error = errno;
+            free(data);
+            return error;
+        }
+    }
+    input->bytes = (pfc_bytes){data, size};
+    return 0;
+}
+
+static int load(pfc_posix_input *input, int descriptor, bool is_stdin)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) return errno;
+    input->is_stream = is_stdin || !S_ISREG(status.st_mode);
+    if (input->is_stream) return read_all(input, descriptor, SMALLEST_MAPPED);
+    if ((uintmax_t)status.st_size > SIZE_MAX / 2) return EFBIG;
+    size_t size = (size_t)status.st_size;
+    if (size < SMALLEST_MAPPED) return read_all(input, descriptor, size);
+    void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (data == MAP_FAILED) return errno;
+    input->bytes = (pfc_bytes){data, size};
+    input->is_mapped = true;
+    return 0;
+}
+
+int pfc_posix_input_open(pfc_posix_input *input, const char *path)
+{
+    *input = (pfc_posix_input){0};
+    if (strcmp(path, "-") == 0) return load(input, STDIN_FILENO, true);
+    int descriptor = open(path, O_RDONLY);
+    if (descriptor < 0) return errno;
+    int error = load(input, descriptor, false);
+    close(descriptor);
+    return error;
+}
+
+void pfc_posix_input_close(pfc_posix_input *input)
+{
+    void *data = (void *)input->bytes.data;
+    if (input->is_mapped)
+        munmap(data, input->bytes.size);
+    else
+        free(data);
+    *input = (pfc_posix_input){0};
+}

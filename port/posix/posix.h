@@ -1,0 +1,47 @@
+/* Memory and files on a POSIX host. Functions that can fail return 0 or an errno value. */
+#ifndef PROFCODEC_POSIX_H
+#define PROFCODEC_POSIX_H
+
+#include "profcodec/port.h"
+
+/* An arena that grows by mapping memory, or NULL. Close it to give everything back. */
+pfc_arena *pfc_posix_arena_open(void);
+void pfc_posix_arena_close(pfc_arena *arena);
+
+/* A whole file in memory. */
+typedef struct pfc_posix_input {
+    pfc_bytes bytes;
+    bool is_mapped;
+    bool is_stream; /* A pipe or a device, which cannot be read again. */
+} pfc_posix_input;
+
+/* "-" is standard input. */
+int pfc_posix_input_open(pfc_posix_input *input, const char *path);
+void pfc_posix_input_close(pfc_posix_input *input);
+
+/* Calls `visit` for `path`, or if it is a directory for each regular file below it, in name order.
+ * Links to directories are not followed, so there are no loops. On failure `visit` hears of the
+ * path at fault with its errno value, and otherwise with 0. */
+typedef void pfc_posix_visit_fn(void *context, const char *path, int error);
+void pfc_posix_walk(const char *path, pfc_posix_visit_fn *visit, void *context);
+
+/* A file that appears whole or not at all. Only `sink` is public. */
+typedef struct pfc_posix_output {
+    pfc_sink sink;
+    int descriptor, error;
+    char *path; /* NULL when writing directly. */
+    uint8_t buffer[64 * 1024];
+} pfc_posix_output;
+
+/* "-" is standard output. It, devices and pipes are written directly; anything else goes to a
+ * temporary file, which is removed if the process exits or is told to stop first. A process has
+ * one such output open at a time. */
+int pfc_posix_output_open(pfc_posix_output *output, const char *path);
+
+/* Flushes, and puts the file in place unless something failed. */
+int pfc_posix_output_commit(pfc_posix_output *output);
+
+/* Makes reading a mapped file that has shrunk end the process with `message` and status 1. */
+void pfc_posix_guard_inputs(const char *message);
+
+#endif

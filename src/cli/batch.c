@@ -1,0 +1,106 @@
+#include "cli/batch.h"
+
+#include "base/scan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void cli_batch_append(cli_batch *batch, cli_input input)
+{
+    /* Doubles whenever the count reaches a power of two. */
+    if ((batch->count & (batch->count - 1)) == 0)
+        batch->inputs = cli_need(realloc(batch->inputs, (2 * batch->count + 1) * sizeof input));
+    batch->inputs[batch->count++] = input;
+}
+
+typedef struct weighted_batch {
+    cli_batch *batch;
+    uint64_t weight;
+} weighted_batch;
+
+static void add_file(void *context, const char *path, int error)
+{
+    const weighted_batch *to = context;
+    if (error) cli_fail("%s: %s", path, strerror(error));
+    cli_batch_append(to->batch, (cli_input){.path = cli_need(strdup(path)), .weight = to->weight});
+}
+
+void cli_batch_add_path(cli_batch *batch, const char *path, uint64_t weight)
+{
+    weighted_batch to = {batch, weight};
+    if (strcmp(path, "-") == 0)
+        add_file(&to, path, 0);
+    else
+        pfc_posix_walk(path, add_file, &to);
+}
+
+/* Removes "WEIGHT," from the front of `entry`, if it is there. */
+static bool take_weight(pfc_bytes *entry, uint64_t *weight)
+{
+    pfc_bytes rest = *entry;
+    if (!pfc_consume_number(&rest, 10, weight) || !pfc_consume(&rest, PFC_TEXT(","))) return false;
+    *entry = rest;
+    return true;
+}
+
+void cli_batch_add_weighted(cli_batch *batch, const char *entry)
+{
+    pfc_bytes path = pfc_bytes_of(entry);
+    uint64_t weight;
+    if (!take_weight(&path, &weight) || weight == 0)
+        cli_fail("input weight must be a positive integer, as in 3,FILE: '%s'", entry);
+    cli_batch_add_path(batch, (const char *)path.data, weight);
+}
+
+void cli_batch_add_list(cli_batch *batch, const char *list_path)
+{
+    cli_input list = cli_input_require(list_path);
+    pfc_error err = {0};
+    pfc_cursor in = pfc_cursor_over(list.file.bytes, NULL, &err);
+    if (list.format == PFC_FORMAT_UTF16) {
+        cli_input_reject_format(&list, "a list of files");
+        cli_fail("%s", list.problem);
+    }
+    for (pfc_bytes line; pfc_read_content_line(&in, &line);) {
+        pfc_bytes entry = pfc_trim(line);
+        uint64_t weight;
+        if (!take_weight(&entry, &weight)) weight = 1;
+        if (weight == 0)
+            cli_fail("%s:%zu: input weight must be a positive integer", list_path,
+                     pfc_line_number(in.file, in.at - 1));
+        char *path = cli_format("%.*s", CLI_BYTES(pfc_trim_start(entry)));
+        cli_batch_add_path(batch, path, weight);
+        free(path);
+    }
+    cli_input_unload(&list);
+}
+
+static size_t count_rejected(const cli_batch *batch)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < batch->count; i++) count += batch->inputs[i].problem != NULL;
+    return count;
+}
+
+void cli_batch_judge(const cli_batch *batch)
+{
+    size_t rejected = count_rejected(batch);
+    bool fails = rejected && (batch->failure_mode == CLI_FAIL_ON_ANY ||
+                              (batch->failure_mode == CLI_FAIL_ON_ALL && rejected == batch->count));
+    if (fails && batch->count == 1) cli_fail("%s", batch->inputs[0].problem);
+    for (size_t i = 0; i < batch->count; i++)
+        if (batch->inputs[i].problem) cli_warn("%s", batch->inputs[i].problem);
+    if (fails)
+        cli_fail("no profile can be merged: %zu of %zu inputs could not be used%s", rejected,
+                 batch->count, rejected < batch->count ? " (--failure-mode=all skips them)" : "");
+}
+
+void cli_batch_summarize(const cli_batch *batch)
+{
+    size_t skipped = count_rejected(batch), empty = 0;
+    for (size_t i = 0; i < batch->count; i++)
+        empty += !batch->inputs[i].problem && batch->inputs[i].format == PFC_FORMAT_EMPTY;
+    if (skipped + empty)
+        cli_warn("%zu of %zu inputs were not merged: %zu empty, %zu skipped", skipped + empty,
+                 batch->count, empty, skipped);
+}

@@ -1,0 +1,31 @@
+/* The inputs of one command, and the verdict on them. */
+#ifndef CLI_BATCH_H
+#define CLI_BATCH_H
+
+#include "cli/flags.h"
+#include "cli/input.h"
+
+/* In the order of the flag's choices. */
+typedef enum cli_failure_mode { CLI_FAIL_ON_ANY, CLI_FAIL_ON_ALL, CLI_FAIL_NEVER } cli_failure_mode;
+
+typedef struct cli_batch {
+    cli_input *inputs;
+    size_t count;
+    cli_failure_mode failure_mode;
+} cli_batch;
+
+void cli_batch_append(cli_batch *batch, cli_input input);
+
+/* Each adds inputs, with directories expanded, and fails if a file is missing. `entry` is
+ * "WEIGHT,PATH"; a list has one path or such entry a line. */
+void cli_batch_add_path(cli_batch *batch, const char *path, uint64_t weight);
+void cli_batch_add_weighted(cli_batch *batch, const char *entry);
+void cli_batch_add_list(cli_batch *batch, const char *list_path);
+
+/* After reading and before writing: prints each input's problem, and fails if the mode says so. */
+void cli_batch_judge(const cli_batch *batch);
+
+/* Last of all: says how many inputs were empty or skipped, if any were. */
+void cli_batch_summarize(const cli_batch *batch);
+
+#endif

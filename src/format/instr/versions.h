@@ -1,0 +1,13 @@
+/* The first indexed version that has each part of a function's record. */
+#ifndef PFC_FORMAT_INSTR_VERSIONS_H
+#define PFC_FORMAT_INSTR_VERSIONS_H
+
+enum {
+    PFC_COUNTER_COUNT_SINCE = 2, /* And with it several records for one name. */
+    PFC_VALUES_SINCE = 3,
+    PFC_BITMAP_SINCE = 11,
+    PFC_VTABLES_SINCE = 12,
+    PFC_PACKED_BITMAP_SINCE = 14 /* And with it uniformity bits, for GPU code. */
+};
+
+#endif

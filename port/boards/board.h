@@ -1,0 +1,14 @@
+/* What each board's file provides. */
+#ifndef PFC_PORT_BOARD_H
+#define PFC_PORT_BOARD_H
+
+#include "profcodec/base.h"
+
+/* The core clock, which SysTick counts. */
+extern const uint32_t pfc_board_clock_hz;
+
+/* A pfc_write_fn for the console's UART, at 115200 baud. It sets the UART up on first use and waits
+ * for each byte. `context` is unused. */
+bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size);
+
+#endif

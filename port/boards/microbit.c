@@ -1,0 +1,34 @@
+/* The BBC micro:bit, whose nRF51822 is a Cortex-M0. */
+#include "board.h"
+
+#define UART0 ((volatile uint32_t *)0x40002000)
+enum {
+    START_TX = 0x008 / 4,
+    TX_READY = 0x11c / 4,
+    ENABLE = 0x500 / 4,
+    TX_PIN = 0x50c / 4,
+    TX_DATA = 0x51c / 4,
+    BAUD_RATE = 0x524 / 4
+};
+enum { ENABLED = 4, USB_BRIDGE_PIN = 24, BAUD_115200 = 0x01d7e000 };
+
+const uint32_t pfc_board_clock_hz = 16000000;
+
+bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size)
+{
+    static bool is_started;
+    (void)context;
+    if (!is_started) {
+        UART0[TX_PIN] = USB_BRIDGE_PIN;
+        UART0[BAUD_RATE] = BAUD_115200;
+        UART0[ENABLE] = ENABLED;
+        UART0[START_TX] = 1;
+        is_started = true;
+    }
+    for (size_t i = 0; i < size; i++) {
+        UART0[TX_READY] = 0;
+        UART0[TX_DATA] = data[i];
+        while (!UART0[TX_READY]) continue;
+    }
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Arm's MPS2 with the AN385 (Cortex-M3) or AN386 (Cortex-M4F) image. */
+#include "board.h"
+
+typedef struct cmsdk_uart {
+    uint32_t data, state, control, interrupts, baud_divider;
+} cmsdk_uart;
+
+#define UART0 ((volatile cmsdk_uart *)0x40004000)
+enum { CLOCK_HZ = 25000000, STATE_TX_FULL = 1, CONTROL_TX_ENABLE = 1 };
+
+const uint32_t pfc_board_clock_hz = CLOCK_HZ;
+
+bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size)
+{
+    (void)context;
+    if (!(UART0->control & CONTROL_TX_ENABLE)) {
+        UART0->baud_divider = CLOCK_HZ / 115200;
+        UART0->control |= CONTROL_TX_ENABLE;
+    }
+    for (size_t i = 0; i < size; i++) {
+        UART0->data = data[i];
+        while (UART0->state & STATE_TX_FULL) continue;
+    }
+    return true;
+}

@@ -1,0 +1,46 @@
+/* The layout of a program on an emulated board, whose own script defines FLASH and RAM. */
+ENTRY(Reset_Handler)
+
+SECTIONS
+{
+    .vectors : { KEEP(*(.vectors)) } > FLASH
+    .text : { *(.text .text.*) } > FLASH
+    .rodata : { *(.rodata .rodata.*) } > FLASH
+    .note.gnu.build-id : { KEEP(*(.note.gnu.build-id)) } > FLASH
+    .init_array : ALIGN(4) {
+        pfc_constructors = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
+        KEEP(*(.init_array))
+        pfc_constructors_end = .;
+    } > FLASH
+    .fini_array : ALIGN(4) {
+        pfc_destructors = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*)))
+        KEEP(*(.fini_array))
+        pfc_destructors_end = .;
+    } > FLASH
+
+    .data : ALIGN(8) {
+        pfc_data_start = .;
+        *(.data .data.*)
+        pfc_data_end = .;
+    } > RAM AT > FLASH
+    pfc_data_image = LOADADDR(.data);
+
+    .bss (NOLOAD) : ALIGN(8) {
+        pfc_bss_start = .;
+        *(.bss .bss.* COMMON)
+        pfc_bss_end = .;
+    } > RAM
+
+    /* The link fails unless 1 KiB is left for the stack. */
+    .stack (NOLOAD) : ALIGN(8) {
+        pfc_stack_guard = .;
+        . += 128;
+        pfc_free_ram_start = .;
+        . += 1K;
+    } > RAM
+    pfc_free_ram_end = ORIGIN(RAM) + LENGTH(RAM);
+
+    /DISCARD/ : { *(.ARM.exidx* .ARM.extab*) }
+}

@@ -31,7 +31,7 @@ typedef struct cli_options {
 
     /* show and overlap */
     cli_show_format show_format;
-    bool all_functions, counts, detailed_summary;
+    bool all_functions, counts, detailed_summary, hot_functions;
     uint64_t top_count;
     uint64_t value_cutoff; /* By default 0 for show and UINT64_MAX for overlap. */
 } cli_options;

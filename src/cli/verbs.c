@@ -72,6 +72,7 @@ static void declare_show(cli_parser *parser, request *self)
     cli_switch(parser, "counts", &common->counts, "Show the functions' counters");
     cli_switch(parser, "detailed-summary", &common->detailed_summary,
                "Show how the counts are spread");
+    cli_switch(parser, "hot-func-list", &common->hot_functions, "List the hot functions");
     cli_number(parser, "topn=N", &common->top_count, "List the N hottest functions");
     cli_number(parser, "value-cutoff=N", &common->value_cutoff,
                "Leave out functions whose counts are all below N");

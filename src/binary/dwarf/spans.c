@@ -1,0 +1,71 @@
+#include "binary/dwarf/spans.h"
+
+#include "base/arithmetic.h"
+#include "base/sort.h"
+
+static bool starts_before(const void *context, uint32_t a, uint32_t b)
+{
+    const pfc_span *spans = context;
+    return spans[a].start < spans[b].start;
+}
+
+/* Sweeps upward with a stack of the open spans, which reuses the front of `order`. Stores the
+ * visible pieces and returns their count. */
+static uint32_t sweep(const pfc_span *spans, uint32_t *order, uint32_t count, pfc_span *pieces)
+{
+    uint32_t *open = order;
+    uint32_t depth = 0, made = 0;
+    uint64_t at = 0;
+    for (uint32_t i = 0; i <= count; i++) {
+        uint64_t next = i < count ? spans[order[i]].start : UINT64_MAX;
+        while (depth && at < next) {
+            const pfc_span *top = &spans[open[depth - 1]];
+            uint64_t end = pfc_min(top->end, next);
+            if (at < end) {
+                pieces[made++] = (pfc_span){at, end, top->owner};
+                at = end;
+            }
+            if (top->end <= at) depth--;
+        }
+        at = next;
+        if (i < count) open[depth++] = order[i];
+    }
+    return made;
+}
+
+pfc_span_map pfc_map_spans(pfc_dwarf *dwarf, pfc_array *spans)
+{
+    uint32_t count = spans->count;
+    spans->count = 0;
+    if (count == 0 || !pfc_dwarf_ok(dwarf)) return (pfc_span_map){0};
+    /* Each span starts one piece at most, and splits one other. */
+    pfc_span *pieces = PFC_NEW_RAW(dwarf->arena, pfc_span, 2 * (size_t)count);
+    pfc_mark mark = pfc_arena_mark(dwarf->arena);
+    uint32_t *order = pfc_sorted_ids(dwarf->arena, count, starts_before, spans->items);
+    if (!pfc_dwarf_fits(dwarf, pieces && order)) return (pfc_span_map){0};
+    pfc_span_map map = {pieces, sweep(spans->items, order, count, pieces)};
+    pfc_arena_rewind(dwarf->arena, mark);
+    return map;
+}
+
+const pfc_span *pfc_span_from(pfc_span_map map, uint64_t address)
+{
+    uint32_t low = 0, high = map.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (map.spans[middle].end <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < map.count ? &map.spans[low] : NULL;
+}
+
+uint32_t pfc_span_owner(pfc_span_map map, uint64_t address, uint64_t *end)
+{
+    const pfc_span *span = pfc_span_from(map, address);
+    if (!span) return PFC_NONE;
+    bool holds = span->start <= address;
+    *end = pfc_min(*end, holds ? span->end : span->start);
+    return holds ? span->owner : PFC_NONE;
+}

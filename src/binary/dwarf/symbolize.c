@@ -1,0 +1,146 @@
+#include "profcodec/symbolize.h"
+
+#include "binary/dwarf/lines.h"
+#include "binary/dwarf/scopes.h"
+
+/* What is known of a unit once an address has needed it. */
+typedef struct unit_index {
+    const pfc_dwarf_unit *unit;
+    pfc_scope_tree tree;
+    pfc_line_table lines;
+} unit_index;
+
+struct pfc_symbolizer {
+    pfc_scope_reader reader;
+    pfc_span_map units;
+    unit_index **indexes; /* One for each unit, NULL at first. */
+    pfc_array frames;
+};
+
+/* Returns NULL after a failure. */
+static unit_index *index_of(pfc_symbolizer *self, uint32_t id)
+{
+    pfc_scope_reader *reader = &self->reader;
+    pfc_dwarf *dwarf = &reader->dwarf;
+    if (!self->indexes[id]) {
+        unit_index *index = self->indexes[id] = PFC_NEW(dwarf->arena, unit_index, 1);
+        if (!pfc_dwarf_fits(dwarf, index)) return NULL;
+        const pfc_dwarf_unit *unit = index->unit = pfc_array_at(&dwarf->units, id);
+        pfc_dwarf_entry root;
+        index->tree = pfc_read_scopes(reader, unit);
+        pfc_read_entry_at(dwarf, unit, unit->root, &root);
+        pfc_read_line_header(dwarf, unit, &root, &index->lines);
+        pfc_index_lines(dwarf, unit, &index->lines,
+                        index->tree.has_code_at_zero ? reader->at_zero.size : 0, &reader->spans);
+    }
+    return pfc_dwarf_ok(dwarf) ? self->indexes[id] : NULL;
+}
+
+/* Where a function really lies at 0, only their entries tell its unit from those of discarded code.
+ * Empties the others' claims. */
+static void settle_address_zero(pfc_symbolizer *self, pfc_array *claims)
+{
+    pfc_span *spans = claims->items;
+    for (uint32_t i = 0; i < claims->count; i++) {
+        if (spans[i].start > 0) continue;
+        const unit_index *index = index_of(self, spans[i].owner);
+        if (!index || !index->tree.has_code_at_zero) spans[i].end = 0;
+    }
+}
+
+static void map_units(pfc_symbolizer *self)
+{
+    pfc_dwarf *dwarf = &self->reader.dwarf;
+    pfc_array claims = PFC_ARRAY_OF(pfc_span);
+    /* Several units may describe one inline function. The first has the copy that was linked. */
+    for (uint32_t id = dwarf->units.count; id-- > 0;) {
+        const pfc_dwarf_unit *unit = pfc_array_at(&dwarf->units, id);
+        pfc_dwarf_entry root;
+        pfc_read_entry_at(dwarf, unit, unit->root, &root);
+        pfc_read_spans(dwarf, unit, &root, self->reader.at_zero.size > 0, id, &claims);
+    }
+    settle_address_zero(self, &claims);
+    self->units = pfc_map_spans(dwarf, &claims);
+}
+
+pfc_status pfc_symbolizer_open(pfc_symbolizer **symbolizer, pfc_bytes elf, pfc_arena *arena,
+                               pfc_error *err)
+{
+    pfc_symbolizer *self = PFC_NEW(arena, pfc_symbolizer, 1);
+    *symbolizer = NULL;
+    if (!self) return pfc_error_set(err, PFC_NO_SPACE, "no room for the debug info");
+    pfc_dwarf *dwarf = &self->reader.dwarf;
+    if (pfc_dwarf_open(dwarf, elf, arena, err)) return err->status;
+    pfc_scope_reader_init(&self->reader);
+    pfc_dwarf_list_units(dwarf);
+    self->frames = PFC_ARRAY_OF(pfc_source_frame);
+    self->indexes = PFC_NEW(arena, unit_index *, dwarf->units.count);
+    if (pfc_dwarf_fits(dwarf, self->indexes)) map_units(self);
+    if (pfc_dwarf_ok(dwarf)) *symbolizer = self;
+    return pfc_dwarf_report(dwarf, err);
+}
+
+static void add_frame(pfc_symbolizer *self, unit_index *index, const pfc_scope_facts *function,
+                      pfc_line_row place)
+{
+    pfc_dwarf *dwarf = &self->reader.dwarf;
+    pfc_source_frame frame = {.name = function->name.text,
+                              .guid = function->name.guid,
+                              .file = pfc_line_file(dwarf, &index->lines, place.file),
+                              .line = place.line,
+                              .column = place.column,
+                              .line_offset = place.line - function->first_line,
+                              .discriminator = place.discriminator};
+    pfc_dwarf_append(dwarf, &self->frames, &frame);
+}
+
+static void add_frames(pfc_symbolizer *self, unit_index *index, uint64_t address, uint64_t *end)
+{
+    const pfc_line_row *row = pfc_line_at(&self->reader.dwarf, &index->lines, address, end);
+    pfc_line_row place = row ? *row : (pfc_line_row){.file = PFC_NONE};
+    uint32_t id = pfc_span_owner(index->tree.innermost, address, end);
+    if (id == PFC_NONE && row) add_frame(self, index, &(pfc_scope_facts){0}, place);
+    while (id != PFC_NONE) {
+        pfc_scope *scope = &index->tree.scopes[id];
+        const pfc_scope_facts *facts = pfc_facts_of(&self->reader, index->unit, scope);
+        add_frame(self, index, facts, place);
+        place = (pfc_line_row){0, facts->call_file, facts->call_line, facts->call_column,
+                               facts->call_discriminator};
+        id = scope->is_inlined ? scope->parent : PFC_NONE;
+    }
+}
+
+pfc_status pfc_symbolize(pfc_symbolizer *symbolizer, uint64_t address, pfc_inline_chain *chain,
+                         pfc_error *err)
+{
+    uint64_t end = UINT64_MAX;
+    uint32_t id = pfc_span_owner(symbolizer->units, address, &end);
+    unit_index *index = id == PFC_NONE ? NULL : index_of(symbolizer, id);
+    symbolizer->frames.count = 0;
+    if (index) add_frames(symbolizer, index, address, &end);
+    *chain = (pfc_inline_chain){.end = UINT64_MAX};
+    if (pfc_dwarf_report(&symbolizer->reader.dwarf, err)) return err->status;
+    *chain = (pfc_inline_chain){symbolizer->frames.items, symbolizer->frames.count, end};
+    return chain->count ? PFC_OK : PFC_NOT_FOUND;
+}
+
+pfc_status pfc_next_code_range(pfc_symbolizer *symbolizer, uint64_t address, pfc_code_range *range,
+                               pfc_error *err)
+{
+    pfc_dwarf *dwarf = &symbolizer->reader.dwarf;
+    *range = (pfc_code_range){0};
+    for (const pfc_span *claim; (claim = pfc_span_from(symbolizer->units, address));) {
+        unit_index *index = index_of(symbolizer, claim->owner);
+        if (!index) break;
+        if (address < claim->start) address = claim->start;
+        const pfc_span *span = pfc_span_from(index->tree.functions, address);
+        if (span && span->start < claim->end) {
+            pfc_scope *scope = &index->tree.scopes[span->owner];
+            pfc_function_name name = pfc_facts_of(&symbolizer->reader, index->unit, scope)->name;
+            *range = (pfc_code_range){span->start, span->end, scope->entry, name.text, name.guid};
+            return pfc_dwarf_report(dwarf, err);
+        }
+        address = claim->end;
+    }
+    return pfc_dwarf_report(dwarf, err) ? err->status : PFC_NOT_FOUND;
+}

@@ -1,0 +1,94 @@
+/* The profile's insides, for its codecs and operations. Nothing here checks an id. */
+#ifndef PFC_FORMAT_SAMPLE_MODEL_H
+#define PFC_FORMAT_SAMPLE_MODEL_H
+
+#include "base/set.h"
+#include "profcodec/sample.h"
+
+/* The largest offset that LLVM reads. */
+enum { PFC_SAMPLE_MAX_OFFSET = 0xffff };
+
+static inline pfc_sample_name *name_at(const pfc_sample_profile *profile, uint32_t name)
+{
+    return &PFC_ITEMS(profile->names.array, pfc_sample_name)[name];
+}
+
+static inline pfc_sample_node *node_at(const pfc_sample_profile *profile, uint32_t node)
+{
+    return &PFC_ITEMS(profile->nodes.array, pfc_sample_node)[node];
+}
+
+/* NULL if the node has none. Its records are in order only after pfc_sample_settle. */
+static inline pfc_sample_body *body_at(const pfc_sample_profile *profile, uint32_t node)
+{
+    uint32_t body = node_at(profile, node)->body;
+    return body ? &PFC_ITEMS(profile->bodies, pfc_sample_body)[body - 1] : NULL;
+}
+
+static inline uint32_t node_count(const pfc_sample_profile *profile)
+{
+    return profile->nodes.array.count;
+}
+
+static inline uint32_t name_count(const pfc_sample_profile *profile)
+{
+    return profile->names.array.count;
+}
+
+static inline bool is_top_level(const pfc_sample_node *node)
+{
+    return node->body && !node->is_inlined;
+}
+
+/* A number that orders sites. */
+static inline uint64_t place_of(pfc_sample_site site)
+{
+    return (uint64_t)site.offset << 32 | site.discriminator;
+}
+
+static inline uint64_t add_counts(pfc_sample_profile *profile, uint64_t a, uint64_t b)
+{
+    if (a + b >= a) return a + b;
+    profile->saturations++;
+    return UINT64_MAX;
+}
+
+/* Records a failure, unless one stands, and returns PFC_NONE. */
+uint32_t pfc_sample_fail(pfc_sample_profile *profile, pfc_status status);
+
+/* The same for `err`, from the profile's status. Returns the status of `err`. */
+pfc_status pfc_sample_explain(const pfc_sample_profile *profile, const pfc_cursor *in);
+
+/* Empties the tree and keeps the names. The old tree stays whole in any copy of `*profile`. */
+void pfc_sample_replant(pfc_sample_profile *profile);
+
+/* Makes room for this many more of each, if it can. */
+void pfc_sample_expect(pfc_sample_profile *profile, size_t names, size_t nodes, size_t bodies);
+
+/* The id of a name whose hash is known already. */
+uint32_t pfc_sample_intern_name(pfc_sample_profile *profile, pfc_sample_name name);
+
+/* pfc_sample_callee or pfc_sample_inlinee, except that it makes no body. */
+uint32_t pfc_sample_child(pfc_sample_profile *profile, uint32_t parent, pfc_sample_site site,
+                          uint32_t name, bool is_inlined);
+
+/* ---- Records ---- */
+
+/* `remaining` is how many the caller has for this body, this one included. */
+void pfc_sample_add_record(pfc_sample_profile *profile, pfc_sample_body *body,
+                           const pfc_sample_record *record, uint32_t remaining);
+
+/* Moves an array of records into the node's body. */
+void pfc_sample_take_records(pfc_sample_profile *profile, uint32_t node, pfc_array *records);
+
+/* Puts the records of one body, or of all, in order. */
+void pfc_sample_settle_body(pfc_sample_profile *profile, pfc_sample_body *body);
+void pfc_sample_settle(pfc_sample_profile *profile);
+
+/* The index of the first of the sorted records that is not before `key`. */
+uint32_t pfc_sample_seek(const pfc_sample_body *body, const pfc_sample_record *key);
+
+/* The index of the sorted record like `key`, or PFC_NONE. */
+uint32_t pfc_sample_find_record(const pfc_sample_body *body, const pfc_sample_record *key);
+
+#endif

@@ -13,6 +13,13 @@ void *memmove(void *, const void *, size_t);
 void *memset(void *, int, size_t);
 int memcmp(const void *, const void *, size_t);
 
+/* Before a loop with a constant count, whose tables and branches then fold away. */
+#ifdef __OPTIMIZE_SIZE__
+#define PFC_UNROLL
+#else
+#define PFC_UNROLL _Pragma("GCC unroll 64")
+#endif
+
 #define PFC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 /* A string literal as a view, without its terminator. */
 #define PFC_TEXT(literal) ((pfc_bytes){(const uint8_t *)"" literal, sizeof(literal) - 1})

@@ -19,10 +19,7 @@ static void absorb(uint32_t state[4], const uint8_t *block)
     static const uint8_t rotations[4][4] = {
         {7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
-    /* Unrolled, the branches and tables fold away. */
-#ifndef __OPTIMIZE_SIZE__
-#pragma GCC unroll 64
-#endif
+    PFC_UNROLL
     for (size_t step = 0; step < 64; step++) {
         /* Each step waits for `b` alone, so the terms without it are added first. */
         uint32_t sum = a + sines[step], mix;

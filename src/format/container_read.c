@@ -19,5 +19,10 @@ pfc_status pfc_indexed_open(pfc_indexed *indexed, pfc_bytes file, pfc_error *err
         if (version >= pfc_section_since[section])
             indexed->offsets[section] = pfc_read_size(&in, "section");
     indexed->header_size = in.at;
+    /* Every section has at least a word. */
+    for (int section = 0; section < PFC_SECTION_COUNT; section++) {
+        in.at = indexed->offsets[section];
+        pfc_take(&in, 8, "section");
+    }
     return err->status;
 }

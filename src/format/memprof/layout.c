@@ -1,0 +1,8 @@
+#include "format/memprof/layout.h"
+
+/* Each container is that of the newest release, up to the default one, that reads the version. */
+const pfc_memprof_layout pfc_memprof_layouts[PFC_MEMPROF_NEWEST + 1] = {
+    {3, PFC_STACK_INLINE, false, 12}, {3, PFC_STACK_INLINE, false, 12},
+    {5, PFC_STACK_BY_ID, false, 13},  {3, PFC_STACK_RADIX, false, 13},
+    {4, PFC_STACK_RADIX, true, 13},
+};

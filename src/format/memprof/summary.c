@@ -1,0 +1,31 @@
+#include "format/memprof/classes.h"
+#include "format/memprof/model.h"
+
+static void count_context(const pfc_memprof_builder *builder, const pfc_heap_site *site,
+                          pfc_memprof_summary *summary)
+{
+    pfc_memprof_totals totals = {
+        *pfc_heap_field(builder, site, PFC_MEMPROF_ALLOC_COUNT),
+        *pfc_heap_field(builder, site, PFC_MEMPROF_TOTAL_LIFETIME),
+        *pfc_heap_field(builder, site, PFC_MEMPROF_TOTAL_LIFETIME_ACCESS_DENSITY)};
+    pfc_memprof_class class = pfc_memprof_class_of(&totals, &pfc_memprof_default_thresholds);
+    const uint64_t *size = pfc_heap_field(builder, site, PFC_MEMPROF_TOTAL_SIZE);
+    summary->contexts[class]++;
+    if (summary->largest_size[class] < *size) summary->largest_size[class] = *size;
+}
+
+bool pfc_heap_summarize(const pfc_memprof_builder *builder, const uint32_t *context_of,
+                        pfc_memprof_summary *summary)
+{
+    bool *seen = PFC_NEW(builder->scratch, bool, (size_t)builder->stacks.array.count + 1);
+    if (!seen) return false;
+    *summary = (pfc_memprof_summary){0};
+    for (uint32_t id = 0; id < builder->records.array.count; id++) {
+        PFC_EACH_SITE (site, builder, pfc_heap_record_at(builder, id), PFC_ALLOCATION) {
+            uint32_t context = context_of ? context_of[site->stack] : site->stack;
+            if (!seen[context]) count_context(builder, site, summary);
+            seen[context] = true;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,232 @@
+/* An indexed profile into a builder. Every table and every word of the radix array is read once,
+ * so the time does not depend on how long the chains are, or on how much the stacks share. */
+#include "format/memprof/fields.h"
+#include "format/memprof/model.h"
+#include "format/memprof/read.h"
+
+/* What a file's id for a frame or a stack is in the builder. */
+typedef struct alias {
+    uint64_t key;
+    uint32_t id;
+} alias;
+
+/* One frame of a stack that is being read, and the word of the radix array that led to it. */
+typedef struct step {
+    uint32_t frame, word;
+} step;
+
+typedef struct loader {
+    pfc_memprof_builder *builder;
+    const pfc_memprof *profile;
+    pfc_stack_form form;
+    pfc_arena *scratch;
+    pfc_error *err;
+    pfc_set frames, stacks;
+    pfc_array frame_array;
+    uint32_t *stack_from; /* By word of the radix array: the stack that starts there, or PFC_ROOT. */
+    pfc_array steps, callees;
+} loader;
+
+static bool is_ok(const loader *self)
+{
+    return self->err->status == PFC_OK;
+}
+
+static bool need_room(const loader *self, bool has_room)
+{
+    if (!has_room) pfc_error_set(self->err, PFC_NO_SPACE, NULL);
+    return has_room && is_ok(self);
+}
+
+static size_t offset_of(const loader *self, pfc_bytes part)
+{
+    return (size_t)(part.data - self->profile->records.file.data);
+}
+
+static bool refuse(const loader *self, size_t at, const char *what)
+{
+    pfc_cursor in = pfc_memprof_cursor(self->profile, at, self->err);
+    pfc_fail(&in, PFC_MALFORMED, what);
+    return false;
+}
+
+/* ---- Tables ---- */
+
+static bool next_item(const loader *self, const pfc_table *table, pfc_table_walk *walk,
+                      pfc_table_item *item)
+{
+    if (walk->seen == 0 && pfc_table_check(table, self->err) != PFC_OK) return false;
+    if (!pfc_table_next(table, walk, item, self->err)) return false;
+    return (item->key.size == sizeof(uint64_t) && pfc_load_u64(item->key.data) == item->hash) ||
+           refuse(self, offset_of(self, item->key), "a key differs from its hash");
+}
+
+static void define(loader *self, pfc_set *aliases, const pfc_table_item *item, uint32_t id)
+{
+    uint32_t known = aliases->array.count, at = pfc_set_intern(aliases, self->scratch, &item->hash);
+    if (!need_room(self, at != PFC_NONE && id != PFC_NONE)) return;
+    if (at < known) refuse(self, offset_of(self, item->key), "a table holds one key twice");
+    PFC_ITEMS(aliases->array, alias)[at].id = id;
+}
+
+static uint32_t look_up(const loader *self, const pfc_set *aliases, uint64_t key, size_t at)
+{
+    uint32_t found = pfc_set_find(aliases, &key);
+    if (found != PFC_NONE) return PFC_ITEMS(aliases->array, alias)[found].id;
+    pfc_memprof_fail_missing(self->profile, at, key, self->err);
+    return PFC_NONE;
+}
+
+/* ---- Frames ---- */
+
+static uint32_t add_frame(const loader *self, const uint8_t *bytes)
+{
+    pfc_memprof_frame frame = pfc_memprof_decode_frame(bytes);
+    return pfc_heap_add_frame(self->builder, &frame);
+}
+
+static void load_frame_table(loader *self)
+{
+    pfc_table_item item;
+    for (pfc_table_walk walk = {0}; next_item(self, &self->profile->frames, &walk, &item);)
+        if (item.value.size == PFC_FRAME_SIZE ||
+            refuse(self, offset_of(self, item.value), "a frame has the wrong size"))
+            define(self, &self->frames, &item, add_frame(self, item.value.data));
+}
+
+static void load_frame_array(loader *self)
+{
+    const pfc_memprof *profile = self->profile;
+    size_t at = profile->frames_at, radix_size = profile->records.payload_at - profile->radix_at;
+    for (; profile->radix_at - at >= PFC_FRAME_SIZE; at += PFC_FRAME_SIZE) {
+        uint32_t *id = pfc_array_push(&self->frame_array, self->scratch);
+        if (id) *id = add_frame(self, profile->records.file.data + at);
+        if (!need_room(self, id && *id != PFC_NONE)) return;
+    }
+    if (at != profile->radix_at || radix_size % 4) refuse(self, at, "an array has the wrong size");
+    self->stack_from = PFC_NEW(self->scratch, uint32_t, radix_size / 4 + 1);
+    need_room(self, self->stack_from);
+}
+
+static uint32_t read_frame(loader *self, pfc_memprof_site *site)
+{
+    size_t at = site->at;
+    uint64_t key = pfc_memprof_read_frame_key(site, self->err);
+    if (self->form == PFC_STACK_RADIX && key < self->frame_array.count)
+        return PFC_ITEMS(self->frame_array, uint32_t)[key];
+    return look_up(self, &self->frames, key, at);
+}
+
+/* ---- Stacks ---- */
+
+/* Reads frames up to the root, or to a word of the radix array that has been read before. */
+static uint32_t read_stack(loader *self, pfc_memprof_site *site)
+{
+    uint32_t stack = PFC_ROOT;
+    if (site->depth > PFC_MEMPROF_MAX_DEPTH) {
+        pfc_cursor in = pfc_memprof_cursor(self->profile, site->at, self->err);
+        pfc_memprof_fail_too_deep(&in);
+    }
+    for (self->steps.count = 0; site->depth && is_ok(self);) {
+        uint32_t word = (uint32_t)((site->at - self->profile->radix_at) / 4);
+        if (self->stack_from && self->stack_from[word] != PFC_ROOT) {
+            stack = self->stack_from[word];
+            if (pfc_path_depth(&self->builder->stacks, stack) != site->depth)
+                refuse(self, site->at, "two stacks share frames but disagree on how many");
+            break;
+        }
+        step *next = pfc_array_push(&self->steps, self->scratch);
+        if (need_room(self, next)) *next = (step){read_frame(self, site), word};
+    }
+    while (is_ok(self) && self->steps.count > 0) {
+        const step *last = &PFC_ITEMS(self->steps, step)[--self->steps.count];
+        stack = pfc_heap_add_stack(self->builder, stack, &last->frame, 1);
+        if (need_room(self, stack != PFC_NONE) && self->stack_from)
+            self->stack_from[last->word] = stack;
+    }
+    return stack;
+}
+
+static void load_stack_table(loader *self)
+{
+    pfc_table_item item;
+    for (pfc_table_walk walk = {0}; next_item(self, &self->profile->stacks, &walk, &item);) {
+        pfc_memprof_site site = {.depth = item.value.size / sizeof(uint64_t),
+                                 .profile = self->profile,
+                                 .at = offset_of(self, item.value)};
+        if (item.value.size % sizeof(uint64_t)) refuse(self, site.at, "a stack has the wrong size");
+        define(self, &self->stacks, &item, read_stack(self, &site));
+    }
+}
+
+/* ---- Records ---- */
+
+static uint32_t add_site(loader *self, uint64_t function, uint32_t stack,
+                         const pfc_memprof_site *site)
+{
+    if (!site->is_call) {
+        pfc_memprof_info info;
+        pfc_memprof_site_info(site, &info);
+        pfc_memprof_derive_density(&info);
+        return pfc_heap_add_allocation(self->builder, function, stack, &info);
+    }
+    for (self->callees.count = 0; self->callees.count < site->callee_count;) {
+        uint64_t *callee = pfc_array_push(&self->callees, self->scratch);
+        if (!callee) return PFC_NONE;
+        *callee = pfc_memprof_site_callee(site, self->callees.count - 1);
+    }
+    return pfc_heap_add_call(self->builder, function, stack, self->callees.items, site->callee_count);
+}
+
+static void load_records(loader *self)
+{
+    pfc_set functions = PFC_SET_OF(alias, sizeof(uint64_t));
+    pfc_table_item item;
+    for (pfc_table_walk walk = {0}; next_item(self, &self->profile->records, &walk, &item);) {
+        pfc_memprof_record record = {item.hash, self->profile, item.value, 0, 0};
+        define(self, &functions, &item, pfc_heap_add_record(self->builder, item.hash));
+        for (pfc_memprof_site site; pfc_memprof_read_site(&record, &site, self->err);) {
+            uint32_t stack = self->form == PFC_STACK_BY_ID
+                                 ? look_up(self, &self->stacks, site.stack_key, site.at)
+                                 : read_stack(self, &site);
+            if (is_ok(self)) need_room(self, add_site(self, item.hash, stack, &site) != PFC_NONE);
+        }
+    }
+}
+
+static void load_data(const loader *self)
+{
+    const pfc_memprof_datum *data;
+    size_t count;
+    if (pfc_memprof_read_data(self->profile, self->scratch, &data, &count, self->err) != PFC_OK)
+        return;
+    for (size_t i = 0; i < count && is_ok(self); i++)
+        need_room(self, pfc_memprof_add_datum(self->builder, &data[i]) == PFC_OK);
+}
+
+pfc_status pfc_memprof_load(pfc_memprof_builder *builder, const pfc_memprof *profile,
+                            pfc_arena *scratch, pfc_error *err)
+{
+    pfc_mark mark = pfc_arena_mark(scratch);
+    loader self = {.builder = builder,
+                   .profile = profile,
+                   .form = (pfc_stack_form)pfc_memprof_layouts[profile->version].stack_form,
+                   .scratch = scratch,
+                   .err = err,
+                   .frames = PFC_SET_OF(alias, sizeof(uint64_t)),
+                   .stacks = PFC_SET_OF(alias, sizeof(uint64_t)),
+                   .frame_array = PFC_ARRAY_OF(uint32_t),
+                   .steps = PFC_ARRAY_OF(step),
+                   .callees = PFC_ARRAY_OF(uint64_t)};
+    if (!is_ok(&self)) return err->status;
+    if (self.form == PFC_STACK_RADIX)
+        load_frame_array(&self);
+    else
+        load_frame_table(&self);
+    if (self.form == PFC_STACK_BY_ID) load_stack_table(&self);
+    load_records(&self);
+    load_data(&self);
+    builder->schema |= profile->schema;
+    pfc_arena_rewind(scratch, mark);
+    return err->status;
+}

@@ -1,0 +1,165 @@
+#include "format/perf_script.h"
+
+static void refuse(pfc_cursor *in, pfc_status status, const char *what, pfc_bytes part)
+{
+    enum { MOST_QUOTED = 40 };
+    pfc_fail_about(in, status, what,
+                   part.size > MOST_QUOTED ? pfc_bytes_head(part, MOST_QUOTED) : part);
+}
+
+/* Nearly all of a trace is addresses, so this is pfc_consume_number for them alone. It takes any
+ * `0x`, and returns where the digits end, or NULL. */
+static inline const uint8_t *read_address(const uint8_t *at, const uint8_t *end, uint64_t *address)
+{
+    /* Each digit's value plus 1. */
+    static const uint8_t digits[256] = {
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
+    };
+    if (end - at > 2 && at[0] == '0' && at[1] == 'x') at += 2;
+    const uint8_t *start = at;
+    uint64_t value = 0;
+    for (; at < end && digits[*at]; at++) value = value * 16 + digits[*at] - 1;
+    *address = value;
+    return at == start || at - start > 16 ? NULL : at;
+}
+
+static bool consume_address(pfc_bytes *text, uint64_t *address)
+{
+    const uint8_t *end =
+        text->size ? read_address(text->data, text->data + text->size, address) : NULL;
+    if (end) *text = pfc_bytes_from(*text, (size_t)(end - text->data));
+    return end;
+}
+
+static void deliver(pfc_perf_reader *reader, pfc_cursor *in)
+{
+    pfc_perf_sample *sample = &reader->sample;
+    if (!sample->frame_count && !sample->branch_count) return;
+    if (!sample->count) sample->count = 1;
+    if (pfc_ok(in)) reader->on_sample(reader->context, in, sample);
+    sample->count = sample->frame_count = sample->branch_count = 0;
+    sample->is_stack = false;
+}
+
+/* `text` follows the event's name. */
+static bool parse_mapping(pfc_bytes text, pfc_perf_mapping *mapping)
+{
+    pfc_split(&text, ' ');
+    if (!pfc_consume_number(&text, 10, &mapping->process)) mapping->process = UINT64_MAX;
+    pfc_split(&text, '[');
+    if (!consume_address(&text, &mapping->address) || !pfc_consume(&text, PFC_TEXT("(")) ||
+        !consume_address(&text, &mapping->size) || !pfc_consume(&text, PFC_TEXT(") @ ")) ||
+        !consume_address(&text, &mapping->offset))
+        return false;
+    pfc_bytes identity = pfc_split(&text, ']');
+    pfc_split(&identity, '<');
+    mapping->build_id = pfc_split(&identity, '>');
+    if (!pfc_consume(&text, PFC_TEXT(": "))) return false;
+    pfc_bytes protection = pfc_split(&text, ' ');
+    mapping->is_executable = pfc_find_byte(protection, 'x') < protection.size;
+    mapping->path = text;
+    return true;
+}
+
+/* Returns false if the line is no event. Those that map nothing do not matter. */
+static bool read_event(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
+{
+    size_t at = pfc_find(line, PFC_TEXT("PERF_RECORD_"));
+    if (at == line.size) return false;
+    deliver(reader, in);
+    pfc_bytes event = pfc_bytes_from(line, at);
+    pfc_perf_mapping mapping;
+    if (!pfc_consume(&event, PFC_TEXT("PERF_RECORD_MMAP"))) return true;
+    if (!parse_mapping(event, &mapping))
+        refuse(in, PFC_MALFORMED, "an mmap event is incomplete", line);
+    if (pfc_ok(in)) reader->on_mapping(reader->context, in, &mapping);
+    return true;
+}
+
+static void read_branches(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes text)
+{
+    pfc_perf_sample *sample = &reader->sample;
+    const uint8_t *at = text.data, *end = at + text.size;
+    while (at < end) {
+        pfc_bytes rest = {at, (size_t)(end - at)};
+        if (sample->branch_count == PFC_PERF_MAX_BRANCHES) {
+            refuse(in, PFC_LIMIT, "a sample has more than 1024 branches", rest);
+            return;
+        }
+        pfc_perf_branch *branch = &sample->branches[sample->branch_count++];
+        at = read_address(at, end, &branch->from);
+        at = at && at < end && *at == '/' ? read_address(at + 1, end, &branch->to) : NULL;
+        if (!at || (at < end && *at != '/' && *at > ' ')) {
+            refuse(in, PFC_MALFORMED, "'{s}' is not a branch, as in 0x57e6/0x57f7/P/-/-/0", rest);
+            return;
+        }
+        while (at < end && *at > ' ') at++;
+        while (at < end && *at <= ' ') at++;
+    }
+    sample->is_stack = true;
+    deliver(reader, in);
+}
+
+static void add_frame(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line, uint64_t address)
+{
+    pfc_perf_sample *sample = &reader->sample;
+    if (sample->frame_count == PFC_PERF_MAX_FRAMES) {
+        if (sample->is_stack) refuse(in, PFC_LIMIT, "a stack has more than 4096 frames", line);
+        deliver(reader, in);
+    }
+    sample->is_stack = line.data[0] == '\t';
+    sample->frames[sample->frame_count++] = address;
+}
+
+static void read_count(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
+{
+    deliver(reader, in);
+    if (reader->sample.count || !pfc_parse_number(line, 10, &reader->sample.count) ||
+        !reader->sample.count)
+        refuse(in, PFC_MALFORMED,
+               "'{s}' is not a count before a sample; an address is indented or starts with 0x",
+               line);
+}
+
+static bool starts_with_branch(pfc_bytes text)
+{
+    uint64_t address;
+    return pfc_starts_with(text, PFC_TEXT("0x")) && consume_address(&text, &address) &&
+           pfc_starts_with(text, PFC_TEXT("/"));
+}
+
+static void read_line(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
+{
+    pfc_bytes text = pfc_trim_start(line), rest = text;
+    uint64_t address;
+    bool has_address =
+        consume_address(&rest, &address) && (!rest.size || pfc_is_space(rest.data[0]));
+    if (!text.size) {
+        deliver(reader, in);
+    } else if (has_address && !rest.size) {
+        if (text.size == line.size && !pfc_starts_with(text, PFC_TEXT("0x")))
+            read_count(reader, in, line);
+        else
+            add_frame(reader, in, line, address);
+    } else if (starts_with_branch(has_address ? pfc_trim_start(rest) : text)) {
+        read_branches(reader, in, has_address ? pfc_trim_start(rest) : text);
+    } else if (text.data[0] == '#' || read_event(reader, in, line)) {
+        return;
+    } else if (has_address && text.size < line.size) {
+        add_frame(reader, in, line, address); /* A symbol follows. */
+    } else {
+        refuse(in, PFC_MALFORMED, "'{s}' is not what `perf script -F ip,brstack` prints", text);
+    }
+}
+
+void pfc_perf_read(pfc_perf_reader *reader, pfc_cursor *in)
+{
+    for (pfc_bytes line; pfc_read_line(in, &line);) read_line(reader, in, line);
+}
+
+void pfc_perf_finish(pfc_perf_reader *reader, pfc_cursor *in)
+{
+    deliver(reader, in);
+    if (reader->sample.count) pfc_fail(in, PFC_MALFORMED, "the last count has no sample after it");
+}

@@ -13,6 +13,12 @@ void pfc_put_record_bitmap(pfc_sink *out, uint32_t version, const uint8_t *bitma
     }
 }
 
+static void put_head(pfc_sink *out, bool big_endian, uint32_t first, uint32_t second)
+{
+    pfc_put_u32(out, big_endian ? pfc_swap_u32(first) : first);
+    pfc_put_u32(out, big_endian ? pfc_swap_u32(second) : second);
+}
+
 void pfc_put_values(pfc_sink *out, const pfc_value_source *source)
 {
     size_t size = 2 * sizeof(uint32_t);
@@ -25,13 +31,11 @@ void pfc_put_values(pfc_sink *out, const pfc_value_source *source)
         while (sites--) size += 2 * sizeof(uint64_t) * source->size(source->context, site++);
     }
     if (size != (uint32_t)size) pfc_sink_fail(out, PFC_LIMIT);
-    pfc_put_u32(out, (uint32_t)size);
-    pfc_put_u32(out, kinds);
+    put_head(out, source->big_endian, (uint32_t)size, kinds);
     for (uint32_t kind = 0, first = 0; kind < PFC_VALUE_KINDS; first += source->sites[kind++]) {
         uint32_t sites = source->sites[kind];
         if (sites == 0) continue;
-        pfc_put_u32(out, kind);
-        pfc_put_u32(out, sites);
+        put_head(out, source->big_endian, kind, sites);
         for (uint32_t i = 0; i < sites; i++)
             pfc_put_u8(out, source->size(source->context, first + i));
         pfc_put_padding(out, sites);

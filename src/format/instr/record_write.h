@@ -31,6 +31,7 @@ typedef struct pfc_value_source {
     uint8_t (*size)(const void *context, uint32_t site);
     /* Puts that many pairs of u64, value and count, with the largest count first. */
     void (*put)(const void *context, uint32_t site, pfc_value_kind kind, pfc_sink *out);
+    bool big_endian; /* For a raw profile. `put` sees to the order of its own bytes. */
 } pfc_value_source;
 
 void pfc_put_values(pfc_sink *out, const pfc_value_source *source);

@@ -1,0 +1,251 @@
+#include "profile/instr/layout.h"
+
+#include "base/arithmetic.h"
+#include "base/strings.h"
+#include "profile/instr/flat.h"
+#include "profile/instr/merger.h"
+
+/* The mask covers this many records, so that it is whole blocks whatever their size. */
+enum { MASKED_RECORDS = PFC_FLAT_BLOCK / sizeof(uint64_t) };
+
+/* Where a record's data is in the sums, and where it goes in the merger. */
+typedef struct placement {
+    uint32_t id, fits;
+    uint32_t counters_at, bitmap_at;
+} placement;
+
+typedef struct known_part {
+    pfc_raw_part part; /* Of the counters, bitmaps and vtables only the sizes are kept. */
+    uint8_t mask[MASKED_RECORDS * PFC_RAW_LARGEST_RECORD];
+    const placement *placements;
+    uint32_t *with_sites; /* The records that have value data. */
+    uint32_t with_sites_count;
+} known_part;
+
+struct pfc_layout {
+    known_part *parts;
+    placement *placements;
+    uint32_t part_count, record_count;
+    size_t counter_count, bitmap_size;
+};
+
+typedef struct found_values {
+    const placement *place;
+    const uint8_t *values;
+} found_values;
+
+uint64_t pfc_layout_fingerprint(const pfc_array *parts)
+{
+    enum { SAMPLE = 256 };
+    uint64_t words[6] = {0};
+    for (uint32_t i = 0; i < parts->count; i++) {
+        const pfc_raw_part *part = &PFC_ITEMS(*parts, pfc_loaded_part)[i].part;
+        words[1] = part->records.size;
+        words[2] = part->counters.size;
+        words[3] = part->names.size;
+        words[4] = pfc_hash_bytes(part->binary_ids);
+        words[5] =
+            pfc_hash_bytes(pfc_bytes_head(part->names, (size_t)pfc_min(part->names.size, SAMPLE)));
+        words[0] = pfc_hash_bytes((pfc_bytes){(const uint8_t *)words, sizeof words});
+    }
+    return words[0];
+}
+
+size_t pfc_layout_size(const pfc_array *parts)
+{
+    size_t size = 0;
+    for (uint32_t i = 0; i < parts->count; i++) {
+        const pfc_loaded_part *loaded = pfc_array_at(parts, i);
+        const pfc_raw_part *part = &loaded->part;
+        size += sizeof(known_part) + loaded->record_count * sizeof(placement) + part->records.size +
+                part->names.size + part->vtable_names.size + part->bitmap.size +
+                pfc_raw_counter_count(part) * sizeof(uint64_t);
+    }
+    return size;
+}
+
+/* Leaves out the pointers that move with the program. */
+static void make_mask(known_part *known)
+{
+    const pfc_raw_part *part = &known->part;
+    for (size_t i = 0; i < MASKED_RECORDS; i++) {
+        uint8_t *record = memset(known->mask + i * part->fields.size, 0xff, part->fields.size);
+        memset(record + part->fields.address, 0, part->pointer_size);
+        memset(record + part->fields.run_time_values, 0, part->pointer_size);
+        if (!part->relative) memset(record + PFC_RAW_COUNTERS_FIELD, 0, part->pointer_size);
+    }
+}
+
+static bool keep_part(known_part *known, const pfc_raw_part *part, pfc_arena *arena)
+{
+    known->part = *part;
+    known->part.counters.data = known->part.bitmap.data = known->part.vtables.data = NULL;
+    make_mask(known);
+    known->with_sites = PFC_NEW_RAW(arena, uint32_t, part->record_count);
+    if (!known->with_sites) return false;
+    for (uint32_t i = 0; i < part->record_count; i++)
+        if (pfc_raw_has_sites(part, pfc_raw_record(part, i)))
+            known->with_sites[known->with_sites_count++] = i;
+    return pfc_keep(arena, &known->part.binary_ids) && pfc_keep(arena, &known->part.records) &&
+           pfc_keep(arena, &known->part.names) && pfc_keep(arena, &known->part.vtable_names);
+}
+
+static void place_records(pfc_layout *layout, const pfc_loaded_part *loaded,
+                          const pfc_instr_record *records, pfc_instr_merger *merger,
+                          uint32_t origin)
+{
+    uint32_t id = PFC_NONE;
+    for (uint32_t i = loaded->first_record; i < loaded->first_record + loaded->record_count; i++) {
+        const pfc_instr_record *record = &records[i];
+        size_t counters_at = (size_t)(record->counters - loaded->counters) / sizeof(uint64_t);
+        size_t bitmap_at = record->bitmap ? (size_t)(record->bitmap - loaded->part.bitmap.data) : 0;
+        id = pfc_merger_find(merger, record, id + 1);
+        layout->placements[i] = (placement){id, pfc_merger_fit(merger, id, record, origin),
+                                            (uint32_t)(layout->counter_count + counters_at),
+                                            (uint32_t)(layout->bitmap_size + bitmap_at)};
+    }
+}
+
+const pfc_layout *pfc_layout_learn(pfc_instr_merger *merger, const pfc_instr_profile *profile,
+                                   const pfc_array *parts, uint32_t origin, pfc_arena *arena)
+{
+    if (profile->flags & PFC_FLAG_TEMPORAL || profile->record_count == 0) return NULL;
+    pfc_layout *layout = PFC_NEW_RAW(arena, pfc_layout, 1);
+    if (!layout) return NULL;
+    *layout = (pfc_layout){.parts = PFC_NEW(arena, known_part, parts->count),
+                           .placements = PFC_NEW_RAW(arena, placement, profile->record_count),
+                           .part_count = parts->count,
+                           .record_count = profile->record_count};
+    if (!layout->parts || !layout->placements) return NULL;
+    for (uint32_t i = 0; i < parts->count; i++) {
+        const pfc_loaded_part *loaded = pfc_array_at(parts, i);
+        if (!keep_part(&layout->parts[i], &loaded->part, arena)) return NULL;
+        layout->parts[i].placements = layout->placements + loaded->first_record;
+        place_records(layout, loaded, profile->records, merger, origin);
+        layout->counter_count += pfc_raw_counter_count(&loaded->part);
+        layout->bitmap_size += loaded->part.bitmap.size;
+    }
+    return (uint64_t)(layout->counter_count | layout->bitmap_size) >> 32 ? NULL : layout;
+}
+
+static bool same_counter_places(const pfc_raw_part *a, const pfc_raw_part *b)
+{
+    if (a->relative) return a->counters_delta == b->counters_delta;
+    for (uint32_t i = 0; i < a->record_count; i++)
+        if (pfc_raw_offset(a, i, PFC_RAW_COUNTERS_FIELD, a->counters_delta) !=
+            pfc_raw_offset(b, i, PFC_RAW_COUNTERS_FIELD, b->counters_delta))
+            return false;
+    return true;
+}
+
+static bool matches(const known_part *known, const pfc_raw_part *part)
+{
+    const pfc_raw_part *first = &known->part;
+    pfc_bytes mask = {known->mask, MASKED_RECORDS * (size_t)first->fields.size};
+    return part->records.size == first->records.size &&
+           part->counters.size == first->counters.size && part->bitmap.size == first->bitmap.size &&
+           part->version == first->version && part->flags == first->flags &&
+           part->big_endian == first->big_endian && part->pointer_size == first->pointer_size &&
+           (part->bitmap.size == 0 || part->bitmap_delta == first->bitmap_delta) &&
+           pfc_bytes_equal(part->binary_ids, first->binary_ids) &&
+           pfc_bytes_equal(part->names, first->names) &&
+           pfc_bytes_equal(part->vtable_names, first->vtable_names) &&
+           pfc_flat_equal(part->records.data, first->records.data, part->records.size, mask) &&
+           same_counter_places(part, first);
+}
+
+static bool read_values(const known_part *known, const pfc_raw_part *part, pfc_cursor *in,
+                        pfc_layout_values *values, pfc_arena *scratch)
+{
+    pfc_raw_targets targets;
+    if (known->with_sites_count && !pfc_raw_targets_init(&targets, part, scratch)) return false;
+    for (uint32_t i = 0; i < known->with_sites_count; i++) {
+        uint32_t index = known->with_sites[i];
+        pfc_value_block block;
+        if (!pfc_raw_read_values(in, part, index, &block)) return false;
+        if (!pfc_block_has_pairs(&block)) continue;
+        found_values *found = pfc_array_push(&values->blocks, values->arena);
+        if (!found) return false;
+        *found = (found_values){&known->placements[index],
+                                pfc_raw_resolve(&targets, &block, values->arena)};
+        if (!found->values) return false;
+    }
+    return true;
+}
+
+/* Checks the whole file, and gives its parts and a bound on its counters. */
+static const pfc_loaded_part *read_file(const pfc_layout *layout, pfc_bytes file, uint64_t *bound,
+                                        pfc_layout_values *values, pfc_arena *scratch)
+{
+    pfc_error err = {0};
+    pfc_cursor in = pfc_cursor_over(file, NULL, &err);
+    pfc_loaded_part *parts = PFC_NEW_RAW(scratch, pfc_loaded_part, layout->part_count);
+    if (!parts) return NULL;
+    for (uint32_t i = 0; i < layout->part_count; i++) {
+        pfc_raw_part *part = &parts[i].part;
+        if (!pfc_raw_next_part(&in, part) || !matches(&layout->parts[i], part)) return NULL;
+        parts[i].counters = pfc_raw_counters(part, scratch);
+        if (!parts[i].counters) return NULL;
+        *bound |= pfc_flat_bound(parts[i].counters, pfc_raw_counter_count(part));
+        if (!read_values(&layout->parts[i], part, &in, values, scratch)) return NULL;
+    }
+    pfc_raw_part more;
+    return !pfc_raw_next_part(&in, &more) && pfc_ok(&in) ? parts : NULL;
+}
+
+static bool add_parts(const pfc_layout *layout, const pfc_loaded_part *parts, uint64_t weight,
+                      pfc_layout_sums *sums)
+{
+    if (!sums->counters) {
+        sums->bitmap = pfc_alloc(sums->arena, layout->bitmap_size, 1);
+        if (sums->bitmap)
+            sums->counters = pfc_alloc(sums->arena, layout->counter_count, sizeof(uint64_t));
+        if (!sums->counters) return false;
+    }
+    uint8_t *counters = sums->counters, *bitmap = sums->bitmap;
+    for (uint32_t i = 0; i < layout->part_count; i++) {
+        const pfc_raw_part *part = &parts[i].part;
+        size_t count = pfc_raw_counter_count(part);
+        pfc_flat_add(counters, parts[i].counters, count, weight);
+        pfc_flat_or(bitmap, part->bitmap.data, part->bitmap.size);
+        counters += count * sizeof(uint64_t);
+        bitmap += part->bitmap.size;
+    }
+    return true;
+}
+
+bool pfc_layout_add(const pfc_layout *layout, pfc_bytes file, uint64_t weight,
+                    pfc_layout_sums *sums, pfc_layout_values *values, pfc_arena *scratch)
+{
+    pfc_mark mark = pfc_arena_mark(scratch);
+    uint64_t largest = 0;
+    values->blocks = PFC_ARRAY_OF(found_values);
+    const pfc_loaded_part *parts = read_file(layout, file, &largest, values, scratch);
+    uint64_t bound = pfc_saturating_add(sums->bound, pfc_saturating_mul(largest, weight));
+    bool added = parts && largest <= PFC_LARGEST_RAW_COUNT && bound <= PFC_COUNT_MAX &&
+                 add_parts(layout, parts, weight, sums);
+    if (added) sums->bound = bound;
+    pfc_arena_rewind(scratch, mark);
+    return added;
+}
+
+void pfc_layout_merge_values(pfc_instr_merger *merger, const pfc_layout_values *values,
+                             uint64_t weight)
+{
+    for (uint32_t i = 0; i < values->blocks.count; i++) {
+        const found_values *found = pfc_array_at(&values->blocks, i);
+        pfc_merger_add_values(merger, found->place->id, found->place->fits, found->values, weight);
+    }
+}
+
+void pfc_layout_merge_sums(pfc_instr_merger *merger, const pfc_layout *layout,
+                           const pfc_layout_sums *sums)
+{
+    for (uint32_t i = 0; sums->counters && i < layout->record_count; i++) {
+        const placement *place = &layout->placements[i];
+        pfc_instr_record totals = {.counters = sums->counters +
+                                               (size_t)place->counters_at * sizeof(uint64_t),
+                                   .bitmap = sums->bitmap + place->bitmap_at};
+        pfc_merger_add_counts(merger, place->id, place->fits, &totals, 1);
+    }
+}

@@ -1,0 +1,28 @@
+/* The orders in which writers list things. */
+#ifndef PFC_PROFILE_INSTR_ORDER_H
+#define PFC_PROFILE_INSTR_ORDER_H
+
+#include "base/arena.h"
+#include "profcodec/instr.h"
+
+/* Texts in bytewise order, with equal ones in their first order. */
+typedef struct pfc_text_order {
+    uint32_t *ids;
+    uint32_t *starts; /* Where in `ids` each different text begins, and then the end. */
+    uint32_t distinct;
+} pfc_text_order;
+
+/* Sorts `count` views that lie `stride` bytes apart. It keeps 8 bytes of `arena` for each, and
+ * borrows up to 40 more. */
+PFC_MUST_USE bool pfc_sort_texts(pfc_text_order *order, const pfc_bytes *first, size_t stride,
+                                 uint32_t count, pfc_arena *arena);
+
+PFC_MUST_USE bool pfc_sort_by_name(pfc_text_order *order, const pfc_instr_profile *profile,
+                                   pfc_arena *arena);
+
+/* Puts the records of one name, given in order of first appearance, in the order in which LLVM
+ * writes them. */
+PFC_MUST_USE bool pfc_order_as_llvm(uint32_t *ids, uint32_t count, const pfc_instr_record *records,
+                                    pfc_arena *scratch);
+
+#endif

@@ -2,8 +2,12 @@
 
 #include "base/scan.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 void cli_batch_append(cli_batch *batch, cli_input input)
 {
@@ -73,6 +77,23 @@ void cli_batch_add_list(cli_batch *batch, const char *list_path)
         free(path);
     }
     cli_input_unload(&list);
+}
+
+void cli_batch_progress(cli_batch *batch, size_t done)
+{
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    double now = (double)clock.tv_sec + (double)clock.tv_nsec / 1e9;
+    if (batch->next_progress == 0)
+        batch->next_progress = isatty(STDERR_FILENO) ? now + 1 : INFINITY;
+    if (done == batch->count) {
+        if (batch->shows_progress) fputs("\r\033[K", stderr);
+    } else if (now >= batch->next_progress) {
+        fprintf(stderr, "\rmerging: %zu of %zu inputs (%zu%%)", done, batch->count,
+                done * 100 / batch->count);
+        batch->shows_progress = true;
+        batch->next_progress = now + 0.2;
+    }
 }
 
 static size_t count_rejected(const cli_batch *batch)

@@ -12,6 +12,8 @@ typedef struct cli_batch {
     cli_input *inputs;
     size_t count;
     cli_failure_mode failure_mode;
+    double next_progress; /* When to show it, in seconds; 0 until the clock is started. */
+    bool shows_progress;
 } cli_batch;
 
 void cli_batch_append(cli_batch *batch, cli_input input);
@@ -21,6 +23,10 @@ void cli_batch_append(cli_batch *batch, cli_input input);
 void cli_batch_add_path(cli_batch *batch, const char *path, uint64_t weight);
 void cli_batch_add_weighted(cli_batch *batch, const char *entry);
 void cli_batch_add_list(cli_batch *batch, const char *list_path);
+
+/* Says that `done` inputs are read. On a terminal, a batch that takes over a second shows that on a
+ * line of its own, which the call for the last input erases. */
+void cli_batch_progress(cli_batch *batch, size_t done);
 
 /* After reading and before writing: prints each input's problem, and fails if the mode says so. */
 void cli_batch_judge(const cli_batch *batch);

@@ -1,0 +1,234 @@
+#include "base/arithmetic.h"
+#include "cli/instr/load.h"
+#include "profile/instr/merger.h"
+#include "profile/instr/summarize.h"
+
+#include <inttypes.h>
+
+/* Counters are measured like a fourth kind of value. */
+enum { EDGES = PFC_VALUE_KINDS, MEASURES };
+
+/* Sums of counts, or shares of such sums. */
+typedef struct amounts {
+    uint64_t entries;
+    double of[MEASURES];
+} amounts;
+
+typedef struct comparison {
+    amounts base, test, overlap, mismatch, unique;
+} comparison;
+
+typedef struct comparer {
+    const cli_options *common;
+    pfc_instr_merger *base;
+    pfc_set base_names; /* Their hashes. */
+    uint32_t last_id;
+    comparison program;
+    pfc_sink *out;
+} comparer;
+
+static void add_counts(amounts *sums, const pfc_instr_record *record)
+{
+    if (pfc_is_marked(record)) return;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < record->counter_count; i++)
+        sum = pfc_saturating_add(sum, pfc_load_u64(record->counters + i * sizeof sum));
+    sums->of[EDGES] += (double)sum;
+    if (!record->values) return;
+    pfc_value_block block = pfc_value_block_at(record->values);
+    for (int kind = 0; kind < PFC_VALUE_KINDS; kind++) {
+        pfc_value_site all = {(uint32_t)block.pairs[kind], block.sites[kind].pairs};
+        sum = 0;
+        for (uint32_t i = 0; i < all.count; i++)
+            sum = pfc_saturating_add(sum, pfc_instr_value(all, i).count);
+        sums->of[kind] += (double)sum;
+    }
+}
+
+static void add_share(amounts *shares, const amounts *part, const amounts *whole)
+{
+    shares->entries++;
+    for (int measure = 0; measure < MEASURES; measure++)
+        if (whole->of[measure] >= 1) shares->of[measure] += part->of[measure] / whole->of[measure];
+}
+
+/* Two counts overlap by the smaller of their shares. */
+static double score(const comparison *level, int measure, uint64_t base, uint64_t test)
+{
+    if (level->base.of[measure] < 1 || level->test.of[measure] < 1) return 0;
+    double base_share = (double)base / level->base.of[measure];
+    double test_share = (double)test / level->test.of[measure];
+    return base_share < test_share ? base_share : test_share;
+}
+
+static void score_counters(comparison *level, const pfc_instr_record *base,
+                           const pfc_instr_record *test)
+{
+    double sum = 0;
+    for (size_t at = 0; at < test->counter_count * sizeof(uint64_t); at += sizeof(uint64_t))
+        sum += score(level, EDGES, pfc_load_u64(base->counters + at),
+                     pfc_load_u64(test->counters + at));
+    level->overlap.of[EDGES] += sum;
+}
+
+/* A value that a site holds several times is paired off in order. */
+static void score_site(comparison *level, int kind, pfc_value_site base, pfc_value_site test)
+{
+    bool is_paired[PFC_MOST_SITE_VALUES] = {0};
+    for (uint32_t i = 0; i < test.count; i++) {
+        pfc_value wanted = pfc_instr_value(test, i);
+        uint32_t at = 0;
+        while (at < base.count &&
+               (is_paired[at] || pfc_instr_value(base, at).value != wanted.value))
+            at++;
+        if (at == base.count) continue;
+        is_paired[at] = true;
+        level->overlap.of[kind] +=
+            score(level, kind, pfc_instr_value(base, at).count, wanted.count);
+    }
+}
+
+static void score_function(comparison *level, const pfc_instr_record *base,
+                           const pfc_instr_record *test)
+{
+    score_counters(level, base, test);
+    if (!test->values) return;
+    pfc_value_block ours = pfc_value_block_at(base->values),
+                    theirs = pfc_value_block_at(test->values);
+    for (int kind = 0; kind < PFC_VALUE_KINDS; kind++)
+        while (theirs.pairs[kind] && theirs.sites[kind].count)
+            score_site(level, kind, pfc_instr_take_site(&ours.sites[kind]),
+                       pfc_instr_take_site(&theirs.sites[kind]));
+}
+
+static void put_measure(pfc_sink *out, const comparison *level, int measure, const char *name)
+{
+    cli_print(out, "  %s profile overlap: %.3f%%\n", name, level->overlap.of[measure] * 100);
+    if (level->mismatch.entries)
+        cli_print(out, "  Mismatched count percentage (%s): %.3f%%\n", name,
+                  level->mismatch.of[measure] * 100);
+    if (level->unique.entries)
+        cli_print(out, "  Percentage of %s profile only in test_profile: %.3f%%\n", name,
+                  level->unique.of[measure] * 100);
+    cli_print(out, "  %s profile base count sum: %.0f\n  %s profile test count sum: %.0f\n", name,
+              level->base.of[measure], name, level->test.of[measure]);
+}
+
+static void put_comparison(pfc_sink *out, const comparison *level, const char *entries)
+{
+    static const char *const names[] = {"IndirectCall", "MemOP", "VTable"};
+    cli_print(out, "  # of %s overlap: %" PRIu64 "\n", entries, level->overlap.entries);
+    if (level->mismatch.entries)
+        cli_print(out, "  # of %s mismatch: %" PRIu64 "\n", entries, level->mismatch.entries);
+    if (level->unique.entries)
+        cli_print(out, "  # of %s only in test_profile: %" PRIu64 "\n", entries,
+                  level->unique.entries);
+    put_measure(out, level, EDGES, "Edge");
+    for (int kind = 0; kind < PFC_VALUE_KINDS; kind++)
+        if (level->base.of[kind] >= 1 || level->test.of[kind] >= 1)
+            put_measure(out, level, kind, names[kind]);
+}
+
+static bool has_same_shape(const pfc_instr_record *base, const pfc_instr_record *test)
+{
+    bool same = base->counter_count == test->counter_count && !pfc_is_marked(base);
+    for (int kind = 0; (base->values || test->values) && kind < PFC_VALUE_KINDS; kind++)
+        same &= pfc_instr_sites(base, (pfc_value_kind)kind).count ==
+                pfc_instr_sites(test, (pfc_value_kind)kind).count;
+    return same;
+}
+
+static bool wants_details(const cli_options *common, const pfc_instr_record *record)
+{
+    for (size_t i = 0; i < record->counter_count; i++)
+        if (pfc_load_u64(record->counters + i * sizeof(uint64_t)) >= common->value_cutoff)
+            return true;
+    return cli_instr_is_named(common, record->name);
+}
+
+static void compare(comparer *self, const pfc_instr_record *test)
+{
+    comparison *program = &self->program;
+    amounts counts = {0};
+    add_counts(&counts, test);
+    uint32_t id = pfc_merger_find(self->base, test, self->last_id + 1);
+    const pfc_instr_record *base = id == PFC_NONE ? NULL : pfc_merger_record(self->base, id);
+    if (base) self->last_id = id;
+    if (!base && pfc_set_find(&self->base_names, &test->name_hash) == PFC_NONE) {
+        add_share(&program->unique, &counts, &program->test);
+    } else if (counts.of[EDGES] < 1) {
+        program->overlap.entries++;
+    } else if (!base || !has_same_shape(base, test)) {
+        add_share(&program->mismatch, &counts, &program->test);
+    } else {
+        program->overlap.entries++;
+        score_function(program, base, test);
+        if (!wants_details(self->common, test)) return;
+        comparison function = {.test = counts, .overlap.entries = test->counter_count};
+        add_counts(&function.base, base);
+        score_function(&function, base, test);
+        PFC_PUT(self->out, "Function level:\n  Function: ");
+        pfc_put_printable(self->out, test->name);
+        cli_print(self->out, " (Hash=%" PRIu64 ")\n", test->hash);
+        put_comparison(self->out, &function, "edge counters");
+    }
+}
+
+/* Keeps only the chosen records, and adds up their counts. */
+static pfc_instr_profile load(const cli_options *common, const cli_instr_options *options,
+                              cli_input *input, amounts *sums, pfc_arena *arena)
+{
+    pfc_instr_profile profile = cli_instr_load(input, common->binary, arena);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < profile.record_count; i++) {
+        if (!cli_instr_is_chosen(options, &profile, &profile.records[i])) continue;
+        add_counts(sums, &profile.records[i]);
+        profile.records[kept++] = profile.records[i];
+    }
+    profile.record_count = kept;
+    return profile;
+}
+
+/* A function may come twice in the base. Merging adds those up, and indexes them all. */
+static void index_base(comparer *self, cli_input *input, const pfc_instr_profile *base,
+                       pfc_arena *arena)
+{
+    pfc_instr_profile merged;
+    pfc_error err = {0};
+    self->base = cli_need(pfc_instr_merger_new(arena, (pfc_instr_limits){0}));
+    if (pfc_instr_merge(self->base, base, 1, 0, &err) != PFC_OK) {
+        cli_instr_reject_merge(input, input, &err);
+        cli_fail("%s", input->problem);
+    }
+    self->base_names = PFC_SET_OF(uint64_t, sizeof(uint64_t));
+    bool fits = pfc_instr_merger_finish(self->base, &merged, arena) == PFC_OK &&
+                pfc_set_reserve(&self->base_names, arena, merged.record_count);
+    for (uint32_t i = 0; fits && i < merged.record_count; i++)
+        fits = pfc_set_intern(&self->base_names, arena, &merged.records[i].name_hash) != PFC_NONE;
+    if (!fits) cli_need(NULL);
+}
+
+void cli_instr_overlap(const cli_options *common, const cli_instr_options *options, cli_input *base,
+                       cli_input *test)
+{
+    pfc_arena *arena = cli_arena_open();
+    comparer self = {.common = common, .last_id = PFC_NONE};
+    pfc_instr_profile base_profile = load(common, options, base, &self.program.base, arena);
+    pfc_instr_profile test_profile = load(common, options, test, &self.program.test, arena);
+    index_base(&self, base, &base_profile, arena);
+    self.out = cli_output_open(common->output, CLI_TEXT);
+    if (self.program.base.of[EDGES] < 1 || self.program.test.of[EDGES] < 1) {
+        cli_print(self.out, "Sum of edge counts for profile %s is 0.\n",
+                  (self.program.base.of[EDGES] < 1 ? base : test)->path);
+    } else {
+        for (uint32_t i = 0; i < test_profile.record_count; i++)
+            compare(&self, &test_profile.records[i]);
+        cli_print(self.out,
+                  "Profile overlap information for base_profile: %s and test_profile: %s\n"
+                  "Program level:\n",
+                  base->path, test->path);
+        put_comparison(self.out, &self.program, "functions");
+    }
+    cli_output_close(self.out, PFC_OK);
+    cli_arena_close(arena);
+}

@@ -1,0 +1,34 @@
+/* The shape of a capture's line: the lead, a sequence number, digits, an ending and a CRC. */
+#ifndef PFC_FORMAT_CAPTURE_LINE_H
+#define PFC_FORMAT_CAPTURE_LINE_H
+
+#include "profcodec/capture.h"
+#include "profcodec/detect.h"
+
+/* The marker, the format's version and a space. */
+#define PFC_LINE_LEAD PFC_CAPTURE_MARKER "1 "
+
+enum { PFC_SEQUENCE_DIGITS = 2, PFC_LINE_DIGITS = 64, PFC_CRC_DIGITS = 4 };
+enum { PFC_ENDING_MORE = ',', PFC_ENDING_LAST = ';' };
+
+/* A digit holds 6 bits. In a number, the highest says that another digit follows. */
+enum { PFC_DIGIT_BITS = 6, PFC_DIGIT_VALUES = 64, PFC_NUMBER_BITS = 5, PFC_NUMBER_GOES_ON = 32 };
+
+/* The alphabet is `./0-9A-Za-z`. No shell, terminal, JSON or HTML treats these specially. */
+static inline uint8_t pfc_digit_character(uint32_t digit)
+{
+    digit += '.';
+    if (digit > '9') digit += 'A' - '9' - 1;
+    if (digit > 'Z') digit += 'a' - 'Z' - 1;
+    return (uint8_t)digit;
+}
+
+/* PFC_DIGIT_VALUES for a character that is no digit. */
+static inline uint32_t pfc_digit_value(uint32_t character)
+{
+    if (character - '.' < 12) return character - '.';
+    if (character - 'A' < 26) return character - 'A' + 12;
+    return character - 'a' < 26 ? character - 'a' + 38 : PFC_DIGIT_VALUES;
+}
+
+#endif

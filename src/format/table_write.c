@@ -43,14 +43,15 @@ static bool is_crowded(size_t items, size_t buckets)
  * does, since each resize reverses the chains. */
 static bool build_chains(chains *table, pfc_arena *scratch)
 {
-    size_t count = table->source->count, buckets = 1;
-    while (count > 2 && is_crowded(count, buckets)) buckets *= 2;
-    table->heads = PFC_NEW(scratch, size_t, buckets < FIRST_BUCKETS ? FIRST_BUCKETS : buckets);
+    size_t count = table->source->count, fixed = table->source->buckets;
+    size_t buckets = fixed ? fixed : 1, first = fixed ? fixed : FIRST_BUCKETS;
+    while (!fixed && count > 2 && is_crowded(count, buckets)) buckets *= 2;
+    table->heads = PFC_NEW(scratch, size_t, buckets < first ? first : buckets);
     table->next = PFC_NEW_RAW(scratch, uint32_t, count);
     if (!table->heads || !table->next) return false;
-    table->buckets = FIRST_BUCKETS;
+    table->buckets = first;
     for (size_t link = 1; link <= count; link++) {
-        if (is_crowded(link, table->buckets)) resize(table, 2 * table->buckets);
+        if (!fixed && is_crowded(link, table->buckets)) resize(table, 2 * table->buckets);
         push_front(table, link);
     }
     if (buckets != table->buckets) resize(table, buckets);

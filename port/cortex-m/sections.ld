@@ -6,7 +6,6 @@ SECTIONS
     .vectors : { KEEP(*(.vectors)) } > FLASH
     .text : { *(.text .text.*) } > FLASH
     .rodata : { *(.rodata .rodata.*) } > FLASH
-    .note.gnu.build-id : { KEEP(*(.note.gnu.build-id)) } > FLASH
     .init_array : ALIGN(4) {
         pfc_constructors = .;
         KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
@@ -32,6 +31,8 @@ SECTIONS
         *(.bss .bss.* COMMON)
         pfc_bss_end = .;
     } > RAM
+
+    INCLUDE profcodec.ld
 
     /* The link fails unless 1 KiB is left for the stack. */
     .stack (NOLOAD) : ALIGN(8) {

@@ -21,18 +21,18 @@ link() {
     eval "target_flags=\$FLAGS_$target libc=\$LIBC_$target"
     "clang-$LLVM" $target_flags $FLAGS $level -fexperimental-call-graph-section \
         -c "$here/$1.c" -o "$image.o"
-    "ld.lld-$LLVM" -T "$here/size.ld" --gc-sections --emit-relocs -Map "$image.map" \
-        "$image.o" "$BUILD/$target${level#-Os}/libprofcodec.a" $libc -o "$image.elf"
+    "ld.lld-$LLVM" -L port/linker/standalone -T "$here/size.ld" --gc-sections --emit-relocs \
+        -Map "$image.map" "$image.o" "$BUILD/$target${level#-Os}/libprofcodec.a" $libc -o "$image.elf"
     set -- $(awk -v own="$image.o:" '
         function hex(text, value, i) {
             for (i = 1; i <= length(text); i++)
                 value = value * 16 + index("0123456789abcdef", substr(text, i, 1)) - 1
             return value
         }
-        function add(size) { flash += size * (section != ".bss"); ram += size * (section != ".text") }
+        function add(size) { flash += size * (section != ".bss"); ram += size * (section ~ /data|bss/) }
         $5 ~ /^\.[^:]*$/ && $0 !~ /  \.[^ ]*$/ { section = $5; sign = 1 }
         $5 ~ /:\(/ { sign = -(index($5, own) == 1 || $5 ~ /libc_nano/) }
-        section ~ /^\.(text|data|bss)$/ { add(sign * hex($3)) }
+        section ~ /^\.(text|init_array|data|bss)$/ { add(sign * hex($3)) }
         { sign = 0 }
         END { print flash + 0, ram + 0 }' "$image.map")
     flash=$1 ram=$2
@@ -68,7 +68,7 @@ while read -r target level figures; do
     flash=$((flash - base_flash)) ram=$((ram - base_ram))
     path=$(deepest_path)
     stack=${path%% *}
-    printf '| %-28s | %-6s | %-13s | %-9s | %-9s |\n' "$name${over:+, over $over}" "$target $level" \
+    printf '| %-36s | %-6s | %-13s | %-9s | %-9s |\n' "$name${over:+, over $over}" "$target $level" \
         "$flash${max_flash:+ / $max_flash}" "$ram${max_ram:+ / $max_ram}" "$stack${max_stack:+ / $max_stack}"
     echo "Deepest path: $path"
     hold flash $flash "$max_flash"

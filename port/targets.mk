@@ -3,7 +3,7 @@
 #   build/TARGET/cc a.c b.c -o x.elf   clang with the target's flags, start-up code and libraries
 #   build/TARGET/run x.elf             QEMU, for at most $TIMEOUT seconds; exits as `main` does
 #
-# $CLANG picks another release of the compiler.
+# $CLANG picks another release of the compiler, and -Lport/linker/standalone the other fragment.
 
 BOARD_TARGETS := m0 m3 m4f
 USER_TARGETS := aarch64 armeb rv32
@@ -46,7 +46,7 @@ rv32.core = $(RECORDING_SOURCES)
 
 NEWLIB_HEADERS := -isystem /usr/lib/arm-none-eabi/include/nano -isystem /usr/lib/arm-none-eabi/include
 gcc_library = $(shell arm-none-eabi-gcc -mthumb $($1.cpu) -print-file-name=$2)
-newlib_of = $(foreach name,libc_nano.a libm.a libgcc.a,$(call gcc_library,$1,$(name)))
+newlib_of = $(foreach name,libc_nano.a libm.a libnosys.a libgcc.a,$(call gcc_library,$1,$(name)))
 
 SHARED_PORT_SOURCES := $(call sources_in,port/semihost port/clang-abi)
 CORTEX_M_SOURCES := $(call sources_in,port/cortex-m)
@@ -64,7 +64,7 @@ endef
 define user_target
 $1.flags = --target=$$($1.triple) $$($1.cpu) -ffreestanding
 $1.port = $$(SHARED_PORT_SOURCES) $$(QEMU_USER_SOURCES)
-$1.link = -static -Wl,-e,pfc_start
+$1.link = -static -T $$(CURDIR)/port/qemu-user/sections.ld
 endef
 
 $(foreach target,$(BOARD_TARGETS),$(eval $(call board_target,$(target))))
@@ -89,10 +89,10 @@ $(foreach target,$(ALL_TARGETS),$(eval \
 write_command = @printf '\#!/bin/sh\nexec %s\n' '$(strip $1)' >$@.new && chmod +x $@.new && mv $@.new $@
 
 $(ALL_TARGETS:%=$(BUILD)/%/cc): $(BUILD)/%/cc: $(BUILD)/%/libprofcodec.a port/targets.mk \
-		$(wildcard port/*/*.ld)
+		$(wildcard port/*/*.ld port/linker/*/*.ld)
 	$(call write_command,$${CLANG:-clang-$(LLVM)} $($*.flags) -Os -ffunction-sections -fdata-sections \
 		$(addprefix -I$(CURDIR)/,include port src tests) -Qunused-arguments -nostdlib -noprofilelib \
-		--ld-path=ld.lld-$(LLVM) $(LINK_FLAGS) $($*.link) "$$@" \
+		--ld-path=ld.lld-$(LLVM) $(LINK_FLAGS) $($*.link) "$$@" -L$(CURDIR)/port/linker/capture \
 		$(call linker_group,$(abspath $<) $($*.libc)))
 LINK_FLAGS := -Wl,--gc-sections,--build-id
 linker_group = $(addprefix -Xlinker ,--start-group $1 --end-group)
@@ -100,3 +100,5 @@ linker_group = $(addprefix -Xlinker ,--start-group $1 --end-group)
 $(ALL_TARGETS:%=$(BUILD)/%/run): $(BUILD)/%/run: port/targets.mk
 	@mkdir -p $(@D)
 	$(call write_command,timeout --foreground --verbose $${TIMEOUT:-60} $($*.qemu) "$$@" </dev/null)
+
+include port/firmware/firmware.mk

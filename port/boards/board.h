@@ -7,6 +7,9 @@
 /* The core clock, which SysTick counts. */
 extern const uint32_t pfc_board_clock_hz;
 
+/* Ticks of that clock since the first call, modulo 2^32. It uses the board's timer 0. */
+uint32_t pfc_board_ticks(void);
+
 /* A pfc_write_fn for the console's UART, at 115200 baud. It sets the UART up on first use and waits
  * for each byte. `context` is unused. */
 bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size);

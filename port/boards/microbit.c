@@ -12,7 +12,28 @@ enum {
 };
 enum { ENABLED = 4, USB_BRIDGE_PIN = 24, BAUD_115200 = 0x01d7e000 };
 
+#define TIMER0 ((volatile uint32_t *)0x40008000)
+enum {
+    START_TIMER = 0x000 / 4,
+    CAPTURE = 0x040 / 4,
+    BIT_MODE = 0x508 / 4,
+    PRESCALER = 0x510 / 4,
+    CAPTURED = 0x540 / 4
+};
+enum { BITS_32 = 3 };
+
 const uint32_t pfc_board_clock_hz = 16000000;
+
+uint32_t pfc_board_ticks(void)
+{
+    if (TIMER0[BIT_MODE] != BITS_32) {
+        TIMER0[BIT_MODE] = BITS_32;
+        TIMER0[PRESCALER] = 0;
+        TIMER0[START_TIMER] = 1;
+    }
+    TIMER0[CAPTURE] = 1;
+    return TIMER0[CAPTURED];
+}
 
 bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size)
 {

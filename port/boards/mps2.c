@@ -5,10 +5,25 @@ typedef struct cmsdk_uart {
     uint32_t data, state, control, interrupts, baud_divider;
 } cmsdk_uart;
 
+typedef struct cmsdk_timer {
+    uint32_t control, value, reload;
+} cmsdk_timer;
+
+#define TIMER0 ((volatile cmsdk_timer *)0x40000000)
 #define UART0 ((volatile cmsdk_uart *)0x40004000)
-enum { CLOCK_HZ = 25000000, STATE_TX_FULL = 1, CONTROL_TX_ENABLE = 1 };
+enum { CLOCK_HZ = 25000000, STATE_TX_FULL = 1, CONTROL_TX_ENABLE = 1, TIMER_ENABLE = 1 };
 
 const uint32_t pfc_board_clock_hz = CLOCK_HZ;
+
+uint32_t pfc_board_ticks(void)
+{
+    if (!(TIMER0->control & TIMER_ENABLE)) {
+        TIMER0->reload = UINT32_MAX;
+        TIMER0->value = UINT32_MAX;
+        TIMER0->control = TIMER_ENABLE;
+    }
+    return ~TIMER0->value;
+}
 
 bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size)
 {

@@ -3,6 +3,7 @@
 #include "profcodec/port.h"
 #include "semihost/semihost.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef void handler(void);
@@ -89,7 +90,7 @@ void Reset_Handler(void)
     memset(pfc_stack_guard, GUARD_PATTERN, distance(pfc_stack_guard, pfc_free_ram_start));
     size_t count = distance(pfc_constructors, pfc_constructors_end) / sizeof(handler *);
     for (size_t i = 0; i < count; i++) pfc_constructors[i]();
-    pfc_shut_down(main(1, arguments));
+    exit(main(1, arguments));
 }
 
 void pfc_shut_down(int status)

@@ -13,7 +13,8 @@ extern uint8_t pfc_free_ram_start[], pfc_free_ram_end[];
  * `main`'s result. */
 _Noreturn void Reset_Handler(void);
 
-/* Runs the destructors and ends the emulator. It fails if the stack has overflowed. */
+/* Where `exit` leads: runs the destructors and ends the emulator. It fails if the stack has
+ * overflowed. */
 _Noreturn void pfc_shut_down(int status);
 
 /* A program may define these, under their CMSIS names. Any other exception is a fault, which prints

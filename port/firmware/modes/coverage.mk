@@ -1,0 +1,1 @@
+coverage.flags := -fprofile-instr-generate -fcoverage-mapping

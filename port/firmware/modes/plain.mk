@@ -1,0 +1,1 @@
+# No recorder: for a baseline, or a build that uses a profile.

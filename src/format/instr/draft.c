@@ -45,7 +45,8 @@ void pfc_draft_binary_ids(pfc_instr_draft *draft, pfc_cursor in, pfc_bytes secti
     pfc_focus(&in, section);
     while (pfc_left(&in) && pfc_ok(&in)) {
         pfc_bytes id = pfc_read_bytes(&in, pfc_read_u64(&in, "length"), "id");
-        pfc_read_bytes(&in, pfc_padding(id.size), "padding");
+        /* LLVM 13 does not pad. */
+        if (pfc_left(&in)) pfc_read_bytes(&in, pfc_padding(id.size), "padding");
         if (id.size == 0) pfc_fail(&in, PFC_MALFORMED, "an id is empty");
         pfc_draft_push(draft, &draft->binary_ids, &id);
     }

@@ -90,6 +90,18 @@ static uint32_t vtable_size(const pfc_raw_part *part)
     return part->pointer_size == 8 ? 24 : 16;
 }
 
+/* On Windows the section starts one byte after a marker, and so in the middle of a word. */
+static void align_counters(pfc_raw_part *part)
+{
+    if (part->record_count == 0 || part->counters.size == 0 || part->flags & PFC_FLAG_BYTE_COVERAGE)
+        return;
+    size_t skip = pfc_raw_offset(part, 0, PFC_RAW_COUNTERS_FIELD, part->counters_delta) & 7;
+    if (skip == 0) return;
+    part->counters_delta += skip;
+    part->counters =
+        (pfc_bytes){part->counters.data + skip, part->counters.size - sizeof(uint64_t)};
+}
+
 bool pfc_raw_next_part(pfc_cursor *in, pfc_raw_part *part)
 {
     if (in->at) {
@@ -125,6 +137,7 @@ bool pfc_raw_next_part(pfc_cursor *in, pfc_raw_part *part)
     part->record_count = (uint32_t)header[RECORDS];
     part->vtable_count = (uint32_t)header[VTABLES];
     in->section = "value data";
+    if (pfc_ok(in)) align_counters(part);
     return pfc_ok(in);
 }
 

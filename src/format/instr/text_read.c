@@ -91,7 +91,7 @@ static void read_directives(reader *self)
         const char *word;
         uint32_t sets, clears;
     } directives[] = {
-        {":fe", 0, PFC_FLAG_IR},
+        {":fe", 0, 0},
         {":ir", PFC_FLAG_IR, 0},
         {":csir", PFC_FLAG_IR | PFC_FLAG_CONTEXT_SENSITIVE, 0},
         {":entry_first", PFC_FLAG_ENTRY_FIRST, 0},
@@ -110,11 +110,8 @@ static void read_directives(reader *self)
             pfc_fail_about(&self->in, PFC_MALFORMED, "unknown directive '{s}'", line);
             return;
         }
-        uint32_t flags = (profile->flags | directives[i].sets) & ~directives[i].clears;
-        if (!profile->any_level && (flags ^ profile->flags) & PFC_FLAG_IR)
-            pfc_fail_about(&self->in, PFC_MALFORMED, "'{s}' contradicts an earlier line", line);
-        if ((directives[i].sets | directives[i].clears) & PFC_FLAG_IR) profile->any_level = false;
-        profile->flags = flags;
+        profile->flags = (profile->flags | directives[i].sets) & ~directives[i].clears;
+        if (spells(line, ":fe") || profile->flags & PFC_FLAG_IR) profile->any_level = false;
         if (directives[i].sets == PFC_FLAG_TEMPORAL) read_traces(self);
     }
 }

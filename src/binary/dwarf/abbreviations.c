@@ -72,7 +72,7 @@ static bool parse_next(pfc_dwarf *dwarf, table *self)
         uint16_t name = read_code(&in);
         pfc_dwarf_field field = {.attribute = (uint8_t)attribute_named(name),
                                  .form = read_code(&in)};
-        if (field.form == PFC_FORM_IMPLICIT_CONST)
+        if (field.form == PFC_DW_FORM_IMPLICIT_CONST)
             field.constant = pfc_read_sleb(&in, "abbreviation");
         if (name == 0 && field.form == 0) break;
         pfc_dwarf_append(dwarf, &dwarf->fields, &field);

@@ -52,23 +52,23 @@ typedef enum pfc_attribute {
 } pfc_attribute;
 
 /* What a form means, whatever its width. */
-typedef enum pfc_value_kind {
-    PFC_VALUE_UNKNOWN,
-    PFC_VALUE_NUMBER,
-    PFC_VALUE_BYTES, /* A block, or a string held in place. */
-    PFC_VALUE_ADDRESS,
-    PFC_VALUE_ADDRESS_INDEX,
-    PFC_VALUE_STR_OFFSET,
-    PFC_VALUE_LINE_STR_OFFSET,
-    PFC_VALUE_STR_INDEX,
-    PFC_VALUE_LIST_INDEX,
-    PFC_VALUE_UNIT_OFFSET,
-    PFC_VALUE_INFO_OFFSET,
-    PFC_VALUE_SUPPLEMENTARY /* It lies in another file, as dwz leaves it. */
-} pfc_value_kind;
+typedef enum pfc_form_kind {
+    PFC_FORM_UNKNOWN,
+    PFC_FORM_NUMBER,
+    PFC_FORM_BYTES, /* A block, or a string held in place. */
+    PFC_FORM_ADDRESS,
+    PFC_FORM_ADDRESS_INDEX,
+    PFC_FORM_STR_OFFSET,
+    PFC_FORM_LINE_STR_OFFSET,
+    PFC_FORM_STR_INDEX,
+    PFC_FORM_LIST_INDEX,
+    PFC_FORM_UNIT_OFFSET,
+    PFC_FORM_INFO_OFFSET,
+    PFC_FORM_SUPPLEMENTARY /* It lies in another file, as dwz leaves it. */
+} pfc_form_kind;
 
 typedef struct pfc_dwarf_value {
-    pfc_value_kind kind;
+    pfc_form_kind kind;
     uint64_t number;
     pfc_bytes bytes;
 } pfc_dwarf_value;
@@ -146,7 +146,7 @@ bool pfc_dwarf_charge(pfc_dwarf *dwarf, const pfc_cursor *in, uint64_t work);
 
 /* ---- values.c ---- */
 
-enum { PFC_FORM_IMPLICIT_CONST = 0x21 };
+enum { PFC_DW_FORM_IMPLICIT_CONST = 0x21 };
 
 /* The bytes that a form takes, or PFC_NONE if that varies or the form is unknown. */
 uint32_t pfc_form_size(pfc_dwarf_encoding encoding, uint64_t form);

@@ -125,13 +125,13 @@ void pfc_read_spans(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, const pfc_dwar
     if (pfc_entry_has(entry, PFC_AT_LOW_PC) && pfc_entry_has(entry, PFC_AT_HIGH_PC)) {
         uint64_t start = pfc_dwarf_address(dwarf, unit, &entry->values[PFC_AT_LOW_PC]);
         const pfc_dwarf_value *high = &entry->values[PFC_AT_HIGH_PC];
-        bool is_length = high->kind == PFC_VALUE_NUMBER;
+        bool is_length = high->kind == PFC_FORM_NUMBER;
         add(&self, start, is_length ? start + high->number : pfc_dwarf_address(dwarf, unit, high));
     } else if (pfc_entry_has(entry, PFC_AT_RANGES)) {
         const pfc_dwarf_value *list = &entry->values[PFC_AT_RANGES];
         if (unit->encoding.version < 5)
             read_pairs(&self, list->number);
-        else if (list->kind != PFC_VALUE_LIST_INDEX)
+        else if (list->kind != PFC_FORM_LIST_INDEX)
             read_list(&self, list->number);
         else
             read_list(&self, unit->rnglists_base + pfc_dwarf_item(dwarf, PFC_DEBUG_RNGLISTS,

@@ -1,6 +1,6 @@
 #include "binary/dwarf/scopes.h"
 
-#include "coding/md5.h"
+#include "profcodec/memprof.h"
 
 enum { DEEPEST_ENTRY = 1024, LONGEST_REFERENCE_CHAIN = 16 };
 
@@ -42,7 +42,7 @@ static pfc_function_name name_with_guid(pfc_scope_reader *reader, const pfc_curs
     uint32_t id = pfc_set_intern(&reader->names, dwarf->arena, &text.data);
     if (!pfc_dwarf_fits(dwarf, id != PFC_NONE)) return (pfc_function_name){0};
     known_name *known = pfc_array_at(&reader->names.array, id);
-    if (id == count && pfc_dwarf_charge(dwarf, in, text.size)) known->guid = pfc_md5(text);
+    if (id == count && pfc_dwarf_charge(dwarf, in, text.size)) known->guid = pfc_memprof_guid(text);
     return (pfc_function_name){text, known->guid};
 }
 

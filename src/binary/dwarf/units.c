@@ -84,9 +84,9 @@ bool pfc_follow_reference(pfc_dwarf *dwarf, const pfc_dwarf_unit **unit, pfc_dwa
     const pfc_dwarf_unit *target = *unit;
     uint64_t offset = reference.number;
     switch (reference.kind) {
-    case PFC_VALUE_UNIT_OFFSET: offset += target->start; break;
-    case PFC_VALUE_INFO_OFFSET: target = unit_around(dwarf, offset); break;
-    case PFC_VALUE_SUPPLEMENTARY: pfc_dwarf_refuse_supplement(dwarf); return false;
+    case PFC_FORM_UNIT_OFFSET: offset += target->start; break;
+    case PFC_FORM_INFO_OFFSET: target = unit_around(dwarf, offset); break;
+    case PFC_FORM_SUPPLEMENTARY: pfc_dwarf_refuse_supplement(dwarf); return false;
     default: return false;
     }
     if (offset < target->root || offset >= target->end) {

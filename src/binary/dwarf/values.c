@@ -22,58 +22,58 @@ typedef struct form_rule {
 } form_rule;
 
 static const form_rule standard_forms[] = {
-    [0x01] = {PFC_VALUE_ADDRESS, AS_ADDRESS},        /* addr */
-    [0x03] = {PFC_VALUE_BYTES, AS_BLOCK_2},          /* block2 */
-    [0x04] = {PFC_VALUE_BYTES, AS_BLOCK_4},          /* block4 */
-    [0x05] = {PFC_VALUE_NUMBER, 2},                  /* data2 */
-    [0x06] = {PFC_VALUE_NUMBER, 4},                  /* data4 */
-    [0x07] = {PFC_VALUE_NUMBER, 8},                  /* data8 */
-    [0x08] = {PFC_VALUE_BYTES, AS_STRING},           /* string */
-    [0x09] = {PFC_VALUE_BYTES, AS_BLOCK_ULEB},       /* block */
-    [0x0a] = {PFC_VALUE_BYTES, AS_BLOCK_1},          /* block1 */
-    [0x0b] = {PFC_VALUE_NUMBER, 1},                  /* data1 */
-    [0x0c] = {PFC_VALUE_NUMBER, 1},                  /* flag */
-    [0x0d] = {PFC_VALUE_NUMBER, AS_SLEB},            /* sdata */
-    [0x0e] = {PFC_VALUE_STR_OFFSET, AS_OFFSET},      /* strp */
-    [0x0f] = {PFC_VALUE_NUMBER, AS_ULEB},            /* udata */
-    [0x10] = {PFC_VALUE_INFO_OFFSET, AS_OFFSET},     /* ref_addr */
-    [0x11] = {PFC_VALUE_UNIT_OFFSET, 1},             /* ref1 */
-    [0x12] = {PFC_VALUE_UNIT_OFFSET, 2},             /* ref2 */
-    [0x13] = {PFC_VALUE_UNIT_OFFSET, 4},             /* ref4 */
-    [0x14] = {PFC_VALUE_UNIT_OFFSET, 8},             /* ref8 */
-    [0x15] = {PFC_VALUE_UNIT_OFFSET, AS_ULEB},       /* ref_udata */
-    [0x17] = {PFC_VALUE_NUMBER, AS_OFFSET},          /* sec_offset */
-    [0x18] = {PFC_VALUE_BYTES, AS_BLOCK_ULEB},       /* exprloc */
-    [0x19] = {PFC_VALUE_NUMBER, 0},                  /* flag_present */
-    [0x1a] = {PFC_VALUE_STR_INDEX, AS_ULEB},         /* strx */
-    [0x1b] = {PFC_VALUE_ADDRESS_INDEX, AS_ULEB},     /* addrx */
-    [0x1c] = {PFC_VALUE_SUPPLEMENTARY, 4},           /* ref_sup4 */
-    [0x1d] = {PFC_VALUE_SUPPLEMENTARY, AS_OFFSET},   /* strp_sup */
-    [0x1e] = {PFC_VALUE_BYTES, 16},                  /* data16 */
-    [0x1f] = {PFC_VALUE_LINE_STR_OFFSET, AS_OFFSET}, /* line_strp */
-    [0x20] = {PFC_VALUE_NUMBER, 8},                  /* ref_sig8, which only types use */
-    [0x21] = {PFC_VALUE_NUMBER, 0},                  /* implicit_const */
-    [0x22] = {PFC_VALUE_LIST_INDEX, AS_ULEB},        /* loclistx */
-    [0x23] = {PFC_VALUE_LIST_INDEX, AS_ULEB},        /* rnglistx */
-    [0x24] = {PFC_VALUE_SUPPLEMENTARY, 8},           /* ref_sup8 */
-    [0x25] = {PFC_VALUE_STR_INDEX, 1},               /* strx1 */
-    [0x26] = {PFC_VALUE_STR_INDEX, 2},               /* strx2 */
-    [0x27] = {PFC_VALUE_STR_INDEX, 3},               /* strx3 */
-    [0x28] = {PFC_VALUE_STR_INDEX, 4},               /* strx4 */
-    [0x29] = {PFC_VALUE_ADDRESS_INDEX, 1},           /* addrx1 */
-    [0x2a] = {PFC_VALUE_ADDRESS_INDEX, 2},           /* addrx2 */
-    [0x2b] = {PFC_VALUE_ADDRESS_INDEX, 3},           /* addrx3 */
-    [0x2c] = {PFC_VALUE_ADDRESS_INDEX, 4},           /* addrx4 */
+    [0x01] = {PFC_FORM_ADDRESS, AS_ADDRESS},        /* addr */
+    [0x03] = {PFC_FORM_BYTES, AS_BLOCK_2},          /* block2 */
+    [0x04] = {PFC_FORM_BYTES, AS_BLOCK_4},          /* block4 */
+    [0x05] = {PFC_FORM_NUMBER, 2},                  /* data2 */
+    [0x06] = {PFC_FORM_NUMBER, 4},                  /* data4 */
+    [0x07] = {PFC_FORM_NUMBER, 8},                  /* data8 */
+    [0x08] = {PFC_FORM_BYTES, AS_STRING},           /* string */
+    [0x09] = {PFC_FORM_BYTES, AS_BLOCK_ULEB},       /* block */
+    [0x0a] = {PFC_FORM_BYTES, AS_BLOCK_1},          /* block1 */
+    [0x0b] = {PFC_FORM_NUMBER, 1},                  /* data1 */
+    [0x0c] = {PFC_FORM_NUMBER, 1},                  /* flag */
+    [0x0d] = {PFC_FORM_NUMBER, AS_SLEB},            /* sdata */
+    [0x0e] = {PFC_FORM_STR_OFFSET, AS_OFFSET},      /* strp */
+    [0x0f] = {PFC_FORM_NUMBER, AS_ULEB},            /* udata */
+    [0x10] = {PFC_FORM_INFO_OFFSET, AS_OFFSET},     /* ref_addr */
+    [0x11] = {PFC_FORM_UNIT_OFFSET, 1},             /* ref1 */
+    [0x12] = {PFC_FORM_UNIT_OFFSET, 2},             /* ref2 */
+    [0x13] = {PFC_FORM_UNIT_OFFSET, 4},             /* ref4 */
+    [0x14] = {PFC_FORM_UNIT_OFFSET, 8},             /* ref8 */
+    [0x15] = {PFC_FORM_UNIT_OFFSET, AS_ULEB},       /* ref_udata */
+    [0x17] = {PFC_FORM_NUMBER, AS_OFFSET},          /* sec_offset */
+    [0x18] = {PFC_FORM_BYTES, AS_BLOCK_ULEB},       /* exprloc */
+    [0x19] = {PFC_FORM_NUMBER, 0},                  /* flag_present */
+    [0x1a] = {PFC_FORM_STR_INDEX, AS_ULEB},         /* strx */
+    [0x1b] = {PFC_FORM_ADDRESS_INDEX, AS_ULEB},     /* addrx */
+    [0x1c] = {PFC_FORM_SUPPLEMENTARY, 4},           /* ref_sup4 */
+    [0x1d] = {PFC_FORM_SUPPLEMENTARY, AS_OFFSET},   /* strp_sup */
+    [0x1e] = {PFC_FORM_BYTES, 16},                  /* data16 */
+    [0x1f] = {PFC_FORM_LINE_STR_OFFSET, AS_OFFSET}, /* line_strp */
+    [0x20] = {PFC_FORM_NUMBER, 8},                  /* ref_sig8, which only types use */
+    [0x21] = {PFC_FORM_NUMBER, 0},                  /* implicit_const */
+    [0x22] = {PFC_FORM_LIST_INDEX, AS_ULEB},        /* loclistx */
+    [0x23] = {PFC_FORM_LIST_INDEX, AS_ULEB},        /* rnglistx */
+    [0x24] = {PFC_FORM_SUPPLEMENTARY, 8},           /* ref_sup8 */
+    [0x25] = {PFC_FORM_STR_INDEX, 1},               /* strx1 */
+    [0x26] = {PFC_FORM_STR_INDEX, 2},               /* strx2 */
+    [0x27] = {PFC_FORM_STR_INDEX, 3},               /* strx3 */
+    [0x28] = {PFC_FORM_STR_INDEX, 4},               /* strx4 */
+    [0x29] = {PFC_FORM_ADDRESS_INDEX, 1},           /* addrx1 */
+    [0x2a] = {PFC_FORM_ADDRESS_INDEX, 2},           /* addrx2 */
+    [0x2b] = {PFC_FORM_ADDRESS_INDEX, 3},           /* addrx3 */
+    [0x2c] = {PFC_FORM_ADDRESS_INDEX, 4},           /* addrx4 */
 };
 
 static form_rule vendor_rule(uint64_t form)
 {
     switch (form) {
-    case 0x1f01: return (form_rule){PFC_VALUE_ADDRESS_INDEX, AS_ULEB};   /* GNU_addr_index */
-    case 0x1f02: return (form_rule){PFC_VALUE_STR_INDEX, AS_ULEB};       /* GNU_str_index */
-    case 0x1f20:                                                         /* GNU_ref_alt */
-    case 0x1f21: return (form_rule){PFC_VALUE_SUPPLEMENTARY, AS_OFFSET}; /* GNU_strp_alt */
-    default: return (form_rule){PFC_VALUE_UNKNOWN, 0};
+    case 0x1f01: return (form_rule){PFC_FORM_ADDRESS_INDEX, AS_ULEB};   /* GNU_addr_index */
+    case 0x1f02: return (form_rule){PFC_FORM_STR_INDEX, AS_ULEB};       /* GNU_str_index */
+    case 0x1f20:                                                        /* GNU_ref_alt */
+    case 0x1f21: return (form_rule){PFC_FORM_SUPPLEMENTARY, AS_OFFSET}; /* GNU_strp_alt */
+    default: return (form_rule){PFC_FORM_UNKNOWN, 0};
     }
 }
 
@@ -90,7 +90,7 @@ static inline form_rule rule_of(pfc_dwarf_encoding encoding, uint64_t form)
 uint32_t pfc_form_size(pfc_dwarf_encoding encoding, uint64_t form)
 {
     form_rule rule = rule_of(encoding, form);
-    return rule.kind != PFC_VALUE_UNKNOWN && rule.storage < AS_ADDRESS ? rule.storage : PFC_NONE;
+    return rule.kind != PFC_FORM_UNKNOWN && rule.storage < AS_ADDRESS ? rule.storage : PFC_NONE;
 }
 
 void pfc_read_form(pfc_cursor *in, pfc_dwarf_encoding encoding, uint64_t form,
@@ -99,7 +99,7 @@ void pfc_read_form(pfc_cursor *in, pfc_dwarf_encoding encoding, uint64_t form,
     static const char what[] = "attribute";
     while (form == FORM_INDIRECT) form = pfc_read_uleb(in, what);
     form_rule rule = rule_of(encoding, form);
-    if (rule.kind == PFC_VALUE_UNKNOWN)
+    if (rule.kind == PFC_FORM_UNKNOWN)
         pfc_fail_with(in, PFC_UNSUPPORTED, "form {x} is unknown", form, 0);
     *value = (pfc_dwarf_value){.kind = rule.kind};
     switch (rule.storage) {
@@ -145,14 +145,14 @@ pfc_bytes pfc_dwarf_string(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit,
                            const pfc_dwarf_value *value)
 {
     switch (value->kind) {
-    case PFC_VALUE_BYTES: return value->bytes;
-    case PFC_VALUE_STR_OFFSET: return string_at(dwarf, PFC_DEBUG_STR, value->number);
-    case PFC_VALUE_LINE_STR_OFFSET: return string_at(dwarf, PFC_DEBUG_LINE_STR, value->number);
-    case PFC_VALUE_STR_INDEX:
+    case PFC_FORM_BYTES: return value->bytes;
+    case PFC_FORM_STR_OFFSET: return string_at(dwarf, PFC_DEBUG_STR, value->number);
+    case PFC_FORM_LINE_STR_OFFSET: return string_at(dwarf, PFC_DEBUG_LINE_STR, value->number);
+    case PFC_FORM_STR_INDEX:
         return string_at(dwarf, PFC_DEBUG_STR,
                          pfc_dwarf_item(dwarf, PFC_DEBUG_STR_OFFSETS, unit->str_offsets_base,
                                         value->number, unit->encoding.offset_size));
-    case PFC_VALUE_SUPPLEMENTARY: pfc_dwarf_refuse_supplement(dwarf); return (pfc_bytes){0};
+    case PFC_FORM_SUPPLEMENTARY: pfc_dwarf_refuse_supplement(dwarf); return (pfc_bytes){0};
     default: return (pfc_bytes){0};
     }
 }
@@ -166,7 +166,7 @@ uint64_t pfc_dwarf_address_at(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, uint
 uint64_t pfc_dwarf_address(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit,
                            const pfc_dwarf_value *value)
 {
-    if (value->kind == PFC_VALUE_ADDRESS_INDEX)
+    if (value->kind == PFC_FORM_ADDRESS_INDEX)
         return pfc_dwarf_address_at(dwarf, unit, value->number);
-    return value->kind == PFC_VALUE_ADDRESS ? value->number : 0;
+    return value->kind == PFC_FORM_ADDRESS ? value->number : 0;
 }

@@ -183,6 +183,20 @@ bool pfc_elf_find_symbol(const pfc_elf *elf, pfc_bytes name, pfc_elf_symbol *sym
     return false;
 }
 
+pfc_elf pfc_elf_with_symbols(const pfc_elf *elf, uint32_t index)
+{
+    pfc_error unused = {0};
+    pfc_elf other = *elf;
+    pfc_elf_section table = {0};
+    if (index < elf->section_count) table = read_section(elf, index, &unused).section;
+    other.symbols = table.contents;
+    other.symbol_count = (uint32_t)(table.contents.size / symbol_size(elf));
+    other.symbol_names = table.link < elf->section_count
+                             ? read_section(elf, table.link, &unused).section.contents
+                             : (pfc_bytes){0};
+    return other;
+}
+
 /* ---- Opening ---- */
 
 /* The build id among `notes`. Damage there only hides it. */
@@ -219,10 +233,7 @@ static void scan(pfc_elf *elf, const pfc_cursor *in)
         pfc_elf_section section = read_section(elf, i, in->err).section;
         if (section.type == PFC_SHT_NOTE && !elf->build_id.size)
             elf->build_id = find_build_id(elf, section.contents, section.alignment);
-        if (section.type != PFC_SHT_SYMTAB) continue;
-        elf->symbols = section.contents;
-        elf->symbol_count = (uint32_t)(section.contents.size / symbol_size(elf));
-        elf->symbol_names = string_table(elf, section.link, in);
+        if (section.type == PFC_SHT_SYMTAB) *elf = pfc_elf_with_symbols(elf, i);
     }
     for (uint32_t i = 0; i < elf->segment_count && !elf->build_id.size && pfc_ok(in); i++) {
         pfc_elf_segment segment = pfc_elf_segment_at(elf, i);

@@ -70,6 +70,9 @@ pfc_elf_symbol pfc_elf_symbol_at(const pfc_elf *elf, uint32_t index);
 bool pfc_elf_find_section(const pfc_elf *elf, pfc_bytes name, pfc_elf_section *section);
 bool pfc_elf_find_symbol(const pfc_elf *elf, pfc_bytes name, pfc_elf_symbol *symbol);
 
+/* The same file with the symbols of section `index`, such as .dynsym, in place of its own. */
+pfc_elf pfc_elf_with_symbols(const pfc_elf *elf, uint32_t index);
+
 /* What the file holds from a link-time address to the end of its segment, or an empty view. */
 pfc_bytes pfc_elf_bytes_at(const pfc_elf *elf, uint64_t address);
 

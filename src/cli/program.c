@@ -1,6 +1,7 @@
 #include "cli/program.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void cli_program_check(cli_program *program, const pfc_error *err)
 {
@@ -12,7 +13,9 @@ void cli_program_check(cli_program *program, const pfc_error *err)
 
 cli_program *cli_program_open(const char *path)
 {
-    cli_program *program = cli_need(calloc(1, sizeof *program));
+    static cli_program *program;
+    if (program && strcmp(program->input.path, path) == 0) return program;
+    program = cli_need(calloc(1, sizeof *program));
     pfc_error err = {0};
     program->input = cli_input_require(path);
     if (program->input.format != PFC_FORMAT_ELF)

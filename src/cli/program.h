@@ -13,7 +13,8 @@ typedef struct cli_program {
     pfc_symbolizer *symbolizer; /* NULL until it is asked for. */
 } cli_program;
 
-/* It lasts as long as the process. Debug info is not needed yet. */
+/* It lasts as long as the process, and asking for the same path again gives the same one. Debug
+ * info is not needed yet. */
 cli_program *cli_program_open(const char *path);
 
 pfc_symbolizer *cli_program_symbolizer(cli_program *program);

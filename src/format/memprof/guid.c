@@ -1,6 +1,6 @@
 #include "base/bytes.h"
 #include "coding/md5.h"
-#include "profcodec/memprof.h"
+#include "format/memprof/text.h"
 
 /* Removes `suffix`, which starts and ends with a dot, and what follows, if that has no dot. */
 static pfc_bytes without_suffix(pfc_bytes name, pfc_bytes suffix)
@@ -11,7 +11,12 @@ static pfc_bytes without_suffix(pfc_bytes name, pfc_bytes suffix)
     return pfc_starts_with(pfc_bytes_from(name, start), suffix) ? pfc_bytes_head(name, start) : name;
 }
 
+pfc_bytes pfc_memprof_canonical_name(pfc_bytes name)
+{
+    return without_suffix(without_suffix(name, PFC_TEXT(".llvm.")), PFC_TEXT(".part."));
+}
+
 uint64_t pfc_memprof_guid(pfc_bytes name)
 {
-    return pfc_md5(without_suffix(without_suffix(name, PFC_TEXT(".llvm.")), PFC_TEXT(".part.")));
+    return pfc_md5(pfc_memprof_canonical_name(name));
 }

@@ -2,6 +2,7 @@
 #include "base/print.h"
 #include "base/sort.h"
 #include "format/memprof/data.h"
+#include "format/memprof/text.h"
 #include "format/yaml.h"
 
 /* Values line up this far after the start of their keys, and flow lists wrap past this column. */
@@ -231,6 +232,16 @@ static void put_summary(const writer *self, const pfc_memprof_summary *summary)
                     pfc_data_count_in(self->builder, PFC_COLD_SYMBOLS));
     put_number_line(out, "#   Num known cold string literals: ",
                     pfc_data_count_in(self->builder, PFC_COLD_LITERALS));
+}
+
+bool pfc_memprof_put_summary(const pfc_memprof_builder *builder, pfc_sink *out)
+{
+    pfc_mark mark = pfc_arena_mark(builder->scratch);
+    pfc_memprof_summary summary;
+    bool fits = summarize(builder, &summary);
+    if (fits) put_summary(&(writer){.builder = builder, .out = out}, &summary);
+    pfc_arena_rewind(builder->scratch, mark);
+    return fits;
 }
 
 static void put_document(const writer *self)

@@ -1,0 +1,38 @@
+/* From stacks of addresses to MemProf records, by llvm-profdata's rules. Raw dumps and a device's
+ * captures both come this way. Each address is symbolized once. */
+#ifndef PFC_PROFILE_HEAP_RESOLVE_H
+#define PFC_PROFILE_HEAP_RESOLVE_H
+
+#include "format/memprof/model.h"
+#include "profcodec/symbolize.h"
+
+typedef struct pfc_heap_resolver {
+    pfc_memprof_builder *builder;
+    pfc_symbolizer *symbolizer;
+    pfc_arena *scratch;
+    pfc_error *err;
+    /* Private. */
+    pfc_set places, functions, calls;
+    pfc_array frame_ids, stack;
+} pfc_heap_resolver;
+
+/* Failures go to `err` and stick. They are about the program, or are PFC_NO_SPACE or PFC_LIMIT. */
+void pfc_resolver_init(pfc_heap_resolver *resolver, pfc_memprof_builder *builder,
+                       pfc_symbolizer *symbolizer, pfc_arena *scratch, pfc_error *err);
+
+/* Whether `address` will be kept in stacks: it has a function's name, and is not in the MemProf
+ * runtime. Calling this is optional. */
+bool pfc_resolve_address(pfc_heap_resolver *resolver, uint64_t address);
+
+/* Adds one allocation context. `addresses` are as pfc_symbolize takes them, leaf first. Returns
+ * PFC_NOT_FOUND, and adds nothing, if none of them is kept. Equal stacks are not combined. */
+PFC_MUST_USE pfc_status pfc_resolve_context(pfc_heap_resolver *resolver, const uint64_t *addresses,
+                                            size_t count, const pfc_memprof_info *info);
+
+/* Adds the call sites of all contexts. Call it once, last. */
+PFC_MUST_USE pfc_status pfc_resolver_finish(pfc_heap_resolver *resolver);
+
+/* The name of a function in any of the frames. */
+pfc_bytes pfc_resolved_name(const pfc_heap_resolver *resolver, uint64_t guid);
+
+#endif

@@ -1,5 +1,6 @@
 /* Finding the captures in a console log, and handing them to their kinds. */
 #include "base/scan.h"
+#include "cli/device/firmware.h"
 #include "cli/device/kinds.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@ static const struct {
     cli_capture_converter *convert;
     cli_capture_checker *check;
 } kinds[] = {
-    [PFC_CAPTURE_COUNTERS] = {"counter_captures", NULL, NULL},
+    [PFC_CAPTURE_COUNTERS] = {"counter_captures", cli_convert_counters, cli_check_counters},
 };
 
 enum { KIND_COUNT = PFC_COUNT(kinds) };
@@ -186,7 +187,7 @@ void cli_device_check(cli_input *input, cli_findings *findings, pfc_error *err)
 {
     findings->releases = 0;
     if (input->format == PFC_FORMAT_ELF)
-        cli_input_reject_format(input, "a console log");
+        cli_check_firmware(input, findings, err);
     else
         check_log(input, findings, err);
 }

@@ -161,6 +161,12 @@ typedef struct pfc_instr_program {
 PFC_MUST_USE pfc_status pfc_instr_program_open(pfc_instr_program *program, pfc_bytes file,
                                                pfc_error *err);
 
+/* For -profile-correlate=debug-info: fills in `probes` from the DWARF of the same file. They borrow
+ * from it and from `arena`.
+ * PFC_UNSUPPORTED  The debug info is absent, split or in zstd; `err` says what to do. */
+PFC_MUST_USE pfc_status pfc_instr_program_find_probes(pfc_instr_program *program, pfc_bytes file,
+                                                      pfc_arena *arena, pfc_error *err);
+
 /* Reads all of a raw, indexed or text file, with its records in file order. The profile borrows
  * from the file, the arena and `program`, which only a correlated profile needs; else pass NULL.
  * It takes 72 bytes a function; a raw file takes its names and about 60 bytes a function more.

@@ -10,7 +10,9 @@
 typedef struct cli_program {
     cli_input input;
     pfc_elf elf;
-    pfc_symbolizer *symbolizer; /* NULL until it is asked for. */
+    /* Each is NULL until it is asked for. */
+    pfc_symbolizer *symbolizer;
+    const struct pfc_instr_program *correlation;
 } cli_program;
 
 /* It lasts as long as the process, and asking for the same path again gives the same one. Debug

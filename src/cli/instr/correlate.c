@@ -1,14 +1,27 @@
 #include "cli/instr/instr.h"
+#include "cli/program.h"
 
 #include <stdlib.h>
+
+/* Whether only the debug info can say whose the counters are. Other programs need not have any. */
+static bool lists_no_functions(const pfc_instr_program *program, const pfc_elf *elf)
+{
+    pfc_elf_section records;
+    pfc_elf_find_section(elf, PFC_TEXT("__llvm_prf_data"), &records);
+    return program->counters_size && program->records.size == 0 && records.size == 0;
+}
 
 const pfc_instr_program *cli_correlation_open(const char *path)
 {
     if (!path) return NULL;
-    cli_input input = cli_input_require(path);
+    cli_program *binary = cli_program_open(path);
+    if (binary->correlation) return binary->correlation;
     pfc_instr_program *program = cli_need(malloc(sizeof *program));
     pfc_error err = {0};
-    if (pfc_instr_program_open(program, input.file.bytes, &err) != PFC_OK)
-        cli_input_fail(&input, &err);
-    return program;
+    if (pfc_instr_program_open(program, binary->elf.file, &err) != PFC_OK ||
+        (lists_no_functions(program, &binary->elf) &&
+         pfc_instr_program_find_probes(program, binary->elf.file, cli_arena_open(), &err) !=
+             PFC_OK))
+        cli_program_check(binary, &err);
+    return binary->correlation = program;
 }

@@ -47,7 +47,7 @@ TEST the_debug_info_may_be_a_file_of_its_own(void)
                  "profcodec merge app.profraw --debug-info app -o expected\n"
                  "profcodec merge app.profraw --debug-info app.debug -o ours\n"
                  "cmp expected ours\n"
-                 "refuses 'stripped: there is no debug info' \\\n"
+                 "refuses 'is it stripped' \\\n"
                  "  profcodec merge app.profraw --debug-info stripped -o never\n"
                  "refuses 'build id' profcodec merge app.profraw --debug-info old -o never");
     PASS();

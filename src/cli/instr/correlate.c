@@ -3,12 +3,13 @@
 
 #include <stdlib.h>
 
-/* Whether only the debug info can say whose the counters are. Other programs need not have any. */
-static bool lists_no_functions(const pfc_instr_program *program, const pfc_elf *elf)
+/* Whether there is debug info, and only that can say whose the counters are. */
+static bool needs_debug_info(const pfc_instr_program *program, const pfc_elf *elf)
 {
-    pfc_elf_section records;
+    pfc_elf_section records, debug_info;
     pfc_elf_find_section(elf, PFC_TEXT("__llvm_prf_data"), &records);
-    return program->counters_size && program->records.size == 0 && records.size == 0;
+    return program->counters_size && program->records.size == 0 && records.size == 0 &&
+           pfc_elf_find_section(elf, PFC_TEXT(".debug_info"), &debug_info);
 }
 
 const pfc_instr_program *cli_correlation_open(const char *path)
@@ -19,7 +20,7 @@ const pfc_instr_program *cli_correlation_open(const char *path)
     pfc_instr_program *program = cli_need(malloc(sizeof *program));
     pfc_error err = {0};
     if (pfc_instr_program_open(program, binary->elf.file, &err) != PFC_OK ||
-        (lists_no_functions(program, &binary->elf) &&
+        (needs_debug_info(program, &binary->elf) &&
          pfc_instr_program_find_probes(program, binary->elf.file, cli_arena_open(), &err) !=
              PFC_OK))
         cli_program_check(binary, &err);

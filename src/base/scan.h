@@ -33,6 +33,15 @@ bool pfc_read_line(pfc_cursor *in, pfc_bytes *line);
 /* The same, passing over blank lines and those whose first visible character is `#`. */
 bool pfc_read_content_line(pfc_cursor *in, pfc_bytes *line);
 
+/* pfc_fail_about for a part of a line, of which it shows the start. */
+static inline void pfc_fail_quoting(const pfc_cursor *in, pfc_status status, const char *what,
+                                    pfc_bytes part)
+{
+    enum { MOST_QUOTED = 40 };
+    pfc_fail_about(in, status, what,
+                   pfc_bytes_head(part, part.size < MOST_QUOTED ? part.size : MOST_QUOTED));
+}
+
 /* The line that holds `offset`, counted from 1. */
 size_t pfc_line_number(pfc_bytes file, size_t offset);
 

@@ -132,7 +132,7 @@ static void mark_branch_targets(pfc_code *code)
 
 pfc_status pfc_code_open(pfc_code *code, const pfc_elf *elf, pfc_arena *arena, pfc_error *err)
 {
-    *code = (pfc_code){.end = PFC_EXTERNAL + 1};
+    *code = (pfc_code){.end = PFC_EXTERNAL + 1, .mode_bit = elf->machine == PFC_EM_ARM};
     switch (elf->machine) {
     case PFC_EM_X86_64: code->decode = pfc_decode_x86_64; break;
     case PFC_EM_AARCH64: code->decode = pfc_decode_aarch64; break;
@@ -159,8 +159,17 @@ pfc_status pfc_code_open(pfc_code *code, const pfc_elf *elf, pfc_arena *arena, p
 pfc_site pfc_site_at(const pfc_code *code, uint64_t address)
 {
     bool is_inside;
-    pfc_site site = locate(code, address, &is_inside);
+    pfc_site site = locate(code, address & ~code->mode_bit, &is_inside);
     return is_inside && code->marks[site] ? site : PFC_EXTERNAL;
+}
+
+bool pfc_is_inside_instruction(const pfc_code *code, uint64_t address)
+{
+    bool is_inside;
+    pfc_site site = locate(code, address & ~code->mode_bit, &is_inside);
+    for (unsigned back = 0; is_inside && back < PFC_MARK_SIZE && back < site; back++)
+        if (code->marks[site - back]) return back > 0 && back < pfc_site_size(code, site - back);
+    return false;
 }
 
 static pfc_site skip_gap(const pfc_code *code, pfc_site site)

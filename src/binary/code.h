@@ -26,7 +26,8 @@ typedef struct pfc_code {
     pfc_code_section *sections;
     uint32_t section_count;
     pfc_site end;
-    uint8_t *marks; /* By site. */
+    uint64_t mode_bit; /* Of an address: 1 for Thumb. */
+    uint8_t *marks;    /* By site. */
 } pfc_code;
 
 /* PFC_UNSUPPORTED  The machine is not x86-64, AArch64 or Arm, or the file lacks code or symbols.
@@ -34,8 +35,10 @@ typedef struct pfc_code {
 PFC_MUST_USE pfc_status pfc_code_open(pfc_code *code, const pfc_elf *elf, pfc_arena *arena,
                                       pfc_error *err);
 
-/* `address` is as linked, without a Thumb bit. */
+/* `address` is as linked, and may have the Thumb bit. */
 pfc_site pfc_site_at(const pfc_code *code, uint64_t address);
+/* Whether an instruction covers `address` but does not start there. */
+bool pfc_is_inside_instruction(const pfc_code *code, uint64_t address);
 /* The first site at or after an address, or else `code->end`. */
 pfc_site pfc_site_from(const pfc_code *code, uint64_t address);
 

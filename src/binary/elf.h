@@ -60,6 +60,15 @@ typedef struct pfc_elf_symbol {
 
 PFC_MUST_USE pfc_status pfc_elf_open(pfc_elf *elf, pfc_bytes file, pfc_error *err);
 
+/* Gives a stripped file the symbols of its debug file, which has the same build id. */
+static inline void pfc_elf_borrow_symbols(pfc_elf *elf, const pfc_elf *debug)
+{
+    if (debug->address_size != elf->address_size || debug->big_endian != elf->big_endian) return;
+    elf->symbol_count = debug->symbol_count;
+    elf->symbols = debug->symbols;
+    elf->symbol_names = debug->symbol_names;
+}
+
 /* Each `index` is below its count. */
 pfc_elf_section pfc_elf_section_at(const pfc_elf *elf, uint32_t index);
 pfc_elf_segment pfc_elf_segment_at(const pfc_elf *elf, uint32_t index);

@@ -1,12 +1,5 @@
 #include "format/perf_script.h"
 
-static void refuse(pfc_cursor *in, pfc_status status, const char *what, pfc_bytes part)
-{
-    enum { MOST_QUOTED = 40 };
-    pfc_fail_about(in, status, what,
-                   part.size > MOST_QUOTED ? pfc_bytes_head(part, MOST_QUOTED) : part);
-}
-
 /* Nearly all of a trace is addresses, so this is pfc_consume_number for them alone. It takes any
  * `0x`, and returns where the digits end, or NULL. */
 static inline const uint8_t *read_address(const uint8_t *at, const uint8_t *end, uint64_t *address)
@@ -72,7 +65,7 @@ static bool read_event(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
     pfc_perf_mapping mapping;
     if (!pfc_consume(&event, PFC_TEXT("PERF_RECORD_MMAP"))) return true;
     if (!parse_mapping(event, &mapping))
-        refuse(in, PFC_MALFORMED, "an mmap event is incomplete", line);
+        pfc_fail_quoting(in, PFC_MALFORMED, "an mmap event is incomplete", line);
     if (pfc_ok(in)) reader->on_mapping(reader->context, in, &mapping);
     return true;
 }
@@ -84,14 +77,15 @@ static void read_branches(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes tex
     while (at < end) {
         pfc_bytes rest = {at, (size_t)(end - at)};
         if (sample->branch_count == PFC_PERF_MAX_BRANCHES) {
-            refuse(in, PFC_LIMIT, "a sample has more than 1024 branches", rest);
+            pfc_fail_quoting(in, PFC_LIMIT, "a sample has more than 1024 branches", rest);
             return;
         }
         pfc_perf_branch *branch = &sample->branches[sample->branch_count++];
         at = read_address(at, end, &branch->from);
         at = at && at < end && *at == '/' ? read_address(at + 1, end, &branch->to) : NULL;
         if (!at || (at < end && *at != '/' && *at > ' ')) {
-            refuse(in, PFC_MALFORMED, "'{s}' is not a branch, as in 0x57e6/0x57f7/P/-/-/0", rest);
+            pfc_fail_quoting(in, PFC_MALFORMED,
+                             "'{s}' is not a branch, as in 0x57e6/0x57f7/P/-/-/0", rest);
             return;
         }
         while (at < end && *at > ' ') at++;
@@ -105,7 +99,8 @@ static void add_frame(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line, u
 {
     pfc_perf_sample *sample = &reader->sample;
     if (sample->frame_count == PFC_PERF_MAX_FRAMES) {
-        if (sample->is_stack) refuse(in, PFC_LIMIT, "a stack has more than 4096 frames", line);
+        if (sample->is_stack)
+            pfc_fail_quoting(in, PFC_LIMIT, "a stack has more than 4096 frames", line);
         deliver(reader, in);
     }
     sample->is_stack = line.data[0] == '\t';
@@ -117,9 +112,9 @@ static void read_count(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
     deliver(reader, in);
     if (reader->sample.count || !pfc_parse_number(line, 10, &reader->sample.count) ||
         !reader->sample.count)
-        refuse(in, PFC_MALFORMED,
-               "'{s}' is not a count before a sample; an address is indented or starts with 0x",
-               line);
+        pfc_fail_quoting(
+            in, PFC_MALFORMED,
+            "'{s}' is not a count before a sample; an address is indented or starts with 0x", line);
 }
 
 static bool starts_with_branch(pfc_bytes text)
@@ -149,7 +144,8 @@ static void read_line(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
     } else if (has_address && text.size < line.size) {
         add_frame(reader, in, line, address); /* A symbol follows. */
     } else {
-        refuse(in, PFC_MALFORMED, "'{s}' is not what `perf script -F ip,brstack` prints", text);
+        pfc_fail_quoting(in, PFC_MALFORMED, "'{s}' is not what `perf script -F ip,brstack` prints",
+                         text);
     }
 }
 

@@ -4,9 +4,6 @@
 
 #include "profcodec/memprof_build.h"
 
-/* The part of a linkage name that its GUID is made from. */
-pfc_bytes pfc_memprof_canonical_name(pfc_bytes name);
-
 /* Puts the comment that begins a document. Returns false, having put nothing, if the builder's
  * arena is full. */
 PFC_MUST_USE bool pfc_memprof_put_summary(const pfc_memprof_builder *builder, pfc_sink *out);

@@ -1,5 +1,6 @@
 /* The YAML that LLVM prints for a raw dump. Nothing reads it back. */
 #include "base/print.h"
+#include "format/canonical_name.h"
 #include "format/memprof/text.h"
 #include "format/yaml.h"
 #include "profile/heap/dump.h"
@@ -46,7 +47,7 @@ static void put_frame(pfc_sink *out, const pfc_heap_resolver *resolver, uint32_t
     pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_heap_frame_at(resolver->builder, id));
     put_number(out, "      -\n        Function: ", frame.function);
     PFC_PUT(out, "        SymbolName: ");
-    put_name(out, pfc_memprof_canonical_name(pfc_resolved_name(resolver, frame.function)));
+    put_name(out, pfc_canonical_name(pfc_resolved_name(resolver, frame.function)));
     put_number(out, "\n        LineOffset: ", frame.line_offset);
     put_number(out, "        Column: ", frame.column);
     put_number(out, "        Inline: ", frame.is_inline);

@@ -1,0 +1,135 @@
+/* Takes the events of a perf script: where the program was loaded, and what kind of trace it is. */
+#include "profile/gen/gen.h"
+
+#include "base/arithmetic.h"
+
+struct gen_script {
+    pfc_perf_reader reader;
+    uint64_t bias; /* What loading added to the linked addresses. */
+    bool is_mapped, has_branches;
+};
+
+static bool spells(pfc_bytes hex, pfc_bytes bytes)
+{
+    for (size_t i = 0; i < bytes.size && 2 * i + 1 < hex.size; i++)
+        if (pfc_hex_digit(hex.data[2 * i]) * 16 + pfc_hex_digit(hex.data[2 * i + 1]) !=
+            bytes.data[i])
+            return false;
+    return true;
+}
+
+static void on_mapping(void *context, pfc_cursor *in, const pfc_perf_mapping *mapping)
+{
+    pfc_gen *gen = context;
+    const pfc_elf *elf = &gen->program.elf;
+    size_t slash = pfc_find_last_byte(mapping->path, '/');
+    pfc_bytes name = pfc_bytes_from(mapping->path, slash < mapping->path.size ? slash + 1 : 0);
+    if (!mapping->is_executable || !pfc_bytes_equal(name, gen->options.file_name) ||
+        (gen->options.process && mapping->process != gen->options.process))
+        return;
+    if (!spells(mapping->build_id, elf->build_id))
+        pfc_fail_about(in, PFC_MISMATCH, "the trace is of another build, with id {s}",
+                       mapping->build_id);
+    for (uint32_t i = 0; i < elf->segment_count; i++) {
+        pfc_elf_segment segment = pfc_elf_segment_at(elf, i);
+        if (segment.type != PFC_PT_LOAD || !(segment.flags & PFC_PF_X) ||
+            (segment.offset - mapping->offset >= mapping->size &&
+             mapping->offset - segment.offset >= segment.memory_size))
+            continue;
+        gen->script->bias =
+            (mapping->address - mapping->offset) - (segment.address - segment.offset);
+        gen->script->is_mapped = true;
+        return;
+    }
+    pfc_fail_about(in, PFC_MISMATCH, "the trace is of another build: it maps code that '{s}' lacks",
+                   name);
+}
+
+static bool add_branches(pfc_gen *gen, const pfc_perf_sample *sample)
+{
+    gen_script *script = gen->script;
+    if (!script->has_branches) {
+        /* Estimates from single addresses do not mix with exact counts. */
+        script->has_branches = true;
+        pfc_counts_clear(&gen->counts);
+        gen->unused_samples = gen->samples;
+        gen->has_contexts = sample->frame_count && !gen->options.ignore_stacks;
+    }
+    size_t returns = sample->frame_count ? sample->frame_count - 1 : 0;
+    pfc_site leaf = PFC_EXTERNAL;
+    if (sample->frame_count)
+        leaf = pfc_site_at(&gen->program.code, sample->frames[0] - script->bias);
+    if (pfc_program_lacks_frame(&gen->program, leaf)) return false;
+    const uint64_t *first = sample->frames + 1;
+    /* Frames outside the program count as one, and the leaf may be part of it. */
+    for (; leaf == PFC_EXTERNAL && returns; first++, returns--)
+        if (pfc_site_at(&gen->program.code, *first - script->bias) != PFC_EXTERNAL) break;
+    pfc_gen_set_stack(gen, first, returns, script->bias);
+    return pfc_gen_unwind(gen, sample, script->bias);
+}
+
+/* Whether addresses that were printed like a list of single samples must be a stack after all. */
+static bool all_follow_calls(const pfc_gen *gen, const pfc_perf_sample *sample)
+{
+    const pfc_code *code = &gen->program.code;
+    bool has_call = false;
+    for (uint32_t i = 1; i < sample->frame_count; i++) {
+        pfc_site site = pfc_site_at(code, sample->frames[i] - gen->script->bias);
+        if (site == PFC_EXTERNAL) continue;
+        if (pfc_call_before(code, site) == PFC_EXTERNAL) return false;
+        has_call = true;
+    }
+    return has_call;
+}
+
+static void add_addresses(pfc_gen *gen, const pfc_perf_sample *sample)
+{
+    uint64_t bias = gen->script->bias, count = sample->count;
+    bool is_stack = sample->is_stack || all_follow_calls(gen, sample);
+    if (gen->samples == gen->unused_samples)
+        gen->has_contexts = is_stack && !gen->options.ignore_stacks;
+    for (uint32_t i = 0; i < (is_stack ? 1 : sample->frame_count); i++, count = 1) {
+        pfc_site leaf = pfc_gen_sampled_site(gen, sample->frames[i] - bias);
+        bool has_callers = is_stack && !pfc_program_lacks_frame(&gen->program, leaf);
+        pfc_gen_set_stack(gen, sample->frames + 1, has_callers ? sample->frame_count - 1 : 0, bias);
+        pfc_gen_tally(gen, count,
+                      pfc_gen_spread(gen, leaf, pfc_saturating_mul(count, PFC_GEN_PERIOD)));
+    }
+}
+
+static void on_sample(void *context, pfc_cursor *in, const pfc_perf_sample *sample)
+{
+    pfc_gen *gen = context;
+    if (sample->branch_count)
+        pfc_gen_tally(gen, sample->count, add_branches(gen, sample));
+    else if (gen->script->has_branches)
+        pfc_gen_tally(gen, sample->count, false);
+    else
+        add_addresses(gen, sample);
+    pfc_gen_check(gen, in->err);
+}
+
+pfc_status pfc_gen_add_script(pfc_gen *gen, pfc_bytes lines, pfc_error *err)
+{
+    if (!gen->script) {
+        gen->script = PFC_NEW(gen->program.arena, gen_script, 1);
+        if (!pfc_program_need(&gen->program, gen->script)) return pfc_gen_check(gen, err);
+        gen->script->reader.on_mapping = on_mapping;
+        gen->script->reader.on_sample = on_sample;
+        gen->script->reader.context = gen;
+    }
+    pfc_cursor in = pfc_cursor_over(lines, NULL, err);
+    pfc_perf_read(&gen->script->reader, &in);
+    return err->status;
+}
+
+void pfc_gen_finish_script(pfc_gen *gen, pfc_error *err)
+{
+    pfc_cursor in = pfc_cursor_over((pfc_bytes){0}, NULL, err);
+    pfc_perf_finish(&gen->script->reader, &in);
+    if (gen->samples && gen->samples == gen->unused_samples && !gen->script->is_mapped)
+        pfc_fail_about(&in, PFC_MISMATCH,
+                       "no sample lies in the program, and no mmap event names '{s}'; keep the "
+                       "program's name, and run `perf script --show-mmap-events`",
+                       gen->options.file_name);
+}

@@ -174,13 +174,16 @@ uint64_t pfc_sample_threshold(const pfc_sample_summary *summary, uint64_t share)
 typedef struct pfc_sample_facts {
     pfc_format format;
     bool has_summary; /* Text has none. */
-    bool is_split, is_compressed;
-    unsigned oldest_llvm; /* The first release that reads it rightly. */
+    bool is_split, is_compressed, has_md5_names, has_vtables;
+    /* The first release that reads it rightly. It is 0 if none does: text with a byte-order mark or
+     * trailing spaces. */
+    unsigned oldest_llvm;
     pfc_sample_summary summary;
 } pfc_sample_facts;
 
 /* Reads text, plain binary or extbinary into `profile`, which must be empty and which does not
- * borrow the file. `facts` may be NULL. After a failure, drop the profile. */
+ * borrow the file. An empty file is an empty profile. `facts` may be NULL. After a failure, drop
+ * the profile. */
 PFC_MUST_USE pfc_status pfc_sample_read(pfc_sample_profile *profile, pfc_bytes file,
                                         pfc_sample_facts *facts, pfc_arena *scratch,
                                         pfc_error *err);
@@ -245,13 +248,14 @@ PFC_MUST_USE pfc_status pfc_sample_flatten(pfc_sample_profile *profile, pfc_aren
 /* Keeps the top-level functions that `keep` approves, or the `count` with the largest totals. */
 typedef bool pfc_sample_keep_fn(void *context, const pfc_sample_profile *profile, uint32_t node);
 PFC_MUST_USE pfc_status pfc_sample_filter(pfc_sample_profile *profile, pfc_sample_keep_fn *keep,
-                                          void *context, pfc_arena *scratch);
+                                          void *context);
 PFC_MUST_USE pfc_status pfc_sample_keep_hottest(pfc_sample_profile *profile, uint32_t count,
                                                 pfc_arena *scratch);
 
-/* Replaces each name `pairs[2 * i]` with `pairs[2 * i + 1]`, wherever it occurs. */
-PFC_MUST_USE pfc_status pfc_sample_rename(pfc_sample_profile *profile, const pfc_bytes *pairs,
-                                          size_t pair_count, pfc_arena *scratch);
+/* Replaces each name for which `rename` does not return NULL, everywhere but in the symbol list. */
+typedef const pfc_bytes *pfc_sample_rename_fn(void *context, const pfc_sample_name *name);
+PFC_MUST_USE pfc_status pfc_sample_rename(pfc_sample_profile *profile, pfc_sample_rename_fn *rename,
+                                          void *context, pfc_arena *scratch);
 
 /* Keeps the bits `mask` of the discriminators within functions, adding up what collides. */
 PFC_MUST_USE pfc_status pfc_sample_mask(pfc_sample_profile *profile, uint32_t mask,

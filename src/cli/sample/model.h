@@ -5,8 +5,15 @@
 #include "cli/options.h"
 #include "profcodec/sample.h"
 
-/* Makes an empty profile in `arena` whose merging warnings are printed. */
+/* Makes an empty profile in `arena` whose merging warnings are printed, after the path in its
+ * `warn_context` if it is given one. */
 void cli_sample_init(pfc_sample_profile *profile, pfc_arena *arena);
+
+/* A function's name or context, which the caller may free. */
+char *cli_sample_key(const pfc_sample_profile *profile, uint32_t node);
+
+/* Loads the input. Returns false, having rejected it, if it cannot be a sample profile. */
+bool cli_sample_accept(cli_input *input);
 
 /* Makes a profile in `arena` from an input of any sample format, which it loads and unloads.
  * Returns false, having rejected the input, if that is none or is damaged. `facts` may be NULL. */
@@ -19,5 +26,9 @@ void cli_sample_require(pfc_status status);
 /* Writes the profile to `path` as `encoding` says, or fails with the reason. */
 void cli_sample_save(pfc_sample_profile *profile, const pfc_sample_encoding *encoding,
                      const char *path);
+
+/* The same into a sink that stands for `path`. A failure of the sink stays in it. */
+void cli_sample_put(pfc_sample_profile *profile, const pfc_sample_encoding *encoding,
+                    const char *path, pfc_sink *out);
 
 #endif

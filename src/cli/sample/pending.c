@@ -10,12 +10,6 @@ void cli_sample_declare(cli_parser *parser, cli_verb verb, cli_sample_options *o
     (void)parser, (void)verb, (void)options;
 }
 
-bool cli_is_sample(const cli_input *input)
-{
-    (void)input;
-    return false;
-}
-
 void cli_sample_merge(const cli_options *common, const cli_sample_options *options,
                       cli_batch *batch)
 {

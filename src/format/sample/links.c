@@ -35,3 +35,25 @@ bool pfc_sample_sort_links(const pfc_sample_links *links, uint32_t node_count,
     pfc_arena_rewind(scratch, mark);
     return true;
 }
+
+void pfc_sample_start_frames(pfc_sample_frames *frames, const pfc_sample_profile *profile,
+                             uint32_t leaf, uint32_t most)
+{
+    uint32_t depth = node_at(profile, leaf)->depth;
+    frames->profile = profile;
+    frames->leaf = leaf;
+    frames->left = depth < most ? depth : most;
+    frames->gathered = 0;
+}
+
+const pfc_sample_node *pfc_sample_next_frame(pfc_sample_frames *frames)
+{
+    if (frames->left == 0) return NULL;
+    if (frames->gathered == 0) {
+        uint32_t id = frames->leaf;
+        for (uint32_t at = frames->left; at > 0; at--, id = node_at(frames->profile, id)->parent)
+            if (at <= PFC_FRAME_BATCH) frames->batch[frames->gathered++] = id;
+    }
+    frames->left--;
+    return node_at(frames->profile, frames->batch[--frames->gathered]);
+}

@@ -58,4 +58,21 @@ static inline bool step(pfc_sample_walk *walk)
     return true;
 }
 
+/* The frames of a context, outermost first. Nodes link upwards, so they are gathered a batch at a
+ * time. */
+enum { PFC_FRAME_BATCH = 64 };
+
+typedef struct pfc_sample_frames {
+    const pfc_sample_profile *profile;
+    uint32_t leaf, left, gathered;
+    uint32_t batch[PFC_FRAME_BATCH];
+} pfc_sample_frames;
+
+/* Starts on the last `most` frames. */
+void pfc_sample_start_frames(pfc_sample_frames *frames, const pfc_sample_profile *profile,
+                             uint32_t leaf, uint32_t most);
+
+/* NULL after the leaf. */
+const pfc_sample_node *pfc_sample_next_frame(pfc_sample_frames *frames);
+
 #endif

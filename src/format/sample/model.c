@@ -84,6 +84,15 @@ uint32_t pfc_sample_child(pfc_sample_profile *profile, uint32_t parent, pfc_samp
     return node == PFC_NONE ? pfc_sample_fail(profile, PFC_NO_SPACE) : node;
 }
 
+uint32_t pfc_sample_find_child(const pfc_sample_profile *profile, uint32_t parent,
+                               pfc_sample_site site, uint32_t name, bool is_inlined)
+{
+    if (parent == PFC_NONE || name == PFC_NONE) return PFC_NONE;
+    uint16_t depth = (uint16_t)(node_at(profile, parent)->depth + 1);
+    pfc_sample_node key = {parent, name, site, depth, is_inlined, 0};
+    return pfc_set_find(&profile->nodes, &key);
+}
+
 uint32_t pfc_sample_callee(pfc_sample_profile *profile, uint32_t caller, pfc_sample_site site,
                            uint32_t name)
 {

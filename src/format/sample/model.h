@@ -7,6 +7,7 @@
 
 /* The largest offset that LLVM reads. */
 enum { PFC_SAMPLE_MAX_OFFSET = 0xffff };
+#define PFC_SAMPLE_WIDE_OFFSET "the line offset {} is above 65535"
 
 static inline pfc_sample_name *name_at(const pfc_sample_profile *profile, uint32_t name)
 {
@@ -71,6 +72,10 @@ uint32_t pfc_sample_intern_name(pfc_sample_profile *profile, pfc_sample_name nam
 /* pfc_sample_callee or pfc_sample_inlinee, except that it makes no body. */
 uint32_t pfc_sample_child(pfc_sample_profile *profile, uint32_t parent, pfc_sample_site site,
                           uint32_t name, bool is_inlined);
+
+/* The same without adding: PFC_NONE if there is no such node, or any argument is that. */
+uint32_t pfc_sample_find_child(const pfc_sample_profile *profile, uint32_t parent,
+                               pfc_sample_site site, uint32_t name, bool is_inlined);
 
 /* ---- Records ---- */
 

@@ -21,24 +21,17 @@ void pfc_sample_put_site(pfc_sink *out, pfc_sample_site site)
     pfc_put_decimal(out, site.discriminator);
 }
 
-/* Nodes link upwards, so the frames are gathered a batch at a time. */
 void pfc_sample_put_key(pfc_sink *out, const pfc_sample_profile *profile, uint32_t node)
 {
-    enum { BATCH = 64 };
-    uint32_t path[BATCH], depth = node_at(profile, node)->depth;
-    for (uint32_t done = 0; done < depth; done += BATCH) {
-        uint32_t id = node;
-        for (uint32_t at = depth - done; at-- > 0; id = node_at(profile, id)->parent)
-            if (at < BATCH) path[at] = id;
-        for (uint32_t at = 0; at < BATCH && done + at < depth; at++) {
-            const pfc_sample_node *frame = node_at(profile, path[at]);
-            if (done + at) {
-                PFC_PUT(out, ":");
-                pfc_sample_put_site(out, frame->site);
-                PFC_PUT(out, " @ ");
-            }
-            pfc_sample_put_name(out, profile, frame->name);
+    pfc_sample_frames frames;
+    pfc_sample_start_frames(&frames, profile, node, PFC_SAMPLE_MAX_DEPTH);
+    for (const pfc_sample_node *frame; (frame = pfc_sample_next_frame(&frames)) != NULL;) {
+        if (frame->parent != PFC_SAMPLE_ROOT) {
+            PFC_PUT(out, ":");
+            pfc_sample_put_site(out, frame->site);
+            PFC_PUT(out, " @ ");
         }
+        pfc_sample_put_name(out, profile, frame->name);
     }
 }
 

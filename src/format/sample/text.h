@@ -26,9 +26,6 @@ bool pfc_sample_split_frame(pfc_bytes *frame, pfc_sample_site *site);
  * whole number follows. `*rest` gets what is after the number. Returns 0 if there is no name. */
 size_t pfc_sample_split_target(pfc_bytes list, uint64_t *count, pfc_bytes *rest);
 
-void pfc_sample_read_text(pfc_sample_profile *profile, pfc_cursor *in, pfc_sample_facts *facts,
-                          pfc_arena *scratch);
-
 /* Writes nothing if `err` gets a failure. */
 void pfc_sample_put_text(const pfc_sample_order *order, bool split, pfc_sink *out, pfc_error *err);
 

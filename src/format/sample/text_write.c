@@ -39,8 +39,7 @@ static pfc_status check(const pfc_sample_order *order, pfc_error *err)
 {
     pfc_cursor nowhere = pfc_cursor_over((pfc_bytes){0}, NULL, err);
     if (order->widest_offset > PFC_SAMPLE_MAX_OFFSET)
-        pfc_fail_with(&nowhere, PFC_UNSUPPORTED, "the line offset {} is above {}",
-                      order->widest_offset, PFC_SAMPLE_MAX_OFFSET);
+        pfc_fail_with(&nowhere, PFC_UNSUPPORTED, PFC_SAMPLE_WIDE_OFFSET, order->widest_offset, 0);
     for (uint32_t rank = 0; rank < order->name_count && pfc_ok(&nowhere); rank++) {
         uint32_t name = order->names[rank];
         pfc_bytes text = name_at(order->profile, name)->text;

@@ -1,0 +1,35 @@
+/* What the readers of the three formats share. */
+#ifndef PFC_FORMAT_SAMPLE_READING_H
+#define PFC_FORMAT_SAMPLE_READING_H
+
+#include "base/cursor.h"
+#include "format/sample/features.h"
+#include "format/sample/model.h"
+
+typedef struct pfc_sample_reading {
+    pfc_sample_profile *profile;
+    pfc_sample_facts *facts;
+    pfc_arena *scratch;
+    uint32_t wanted;   /* The only function that need be read, or PFC_NONE. */
+    uint32_t features; /* Beyond those that the profile's flags imply. */
+    bool is_untidy;    /* LLVM would stumble over the text. */
+    pfc_array records; /* Gathered for one body, so that its array can fit exactly. */
+} pfc_sample_reading;
+
+static inline void gather(pfc_sample_reading *reading, pfc_sample_record record)
+{
+    pfc_sample_record *slot = pfc_array_push(&reading->records, reading->scratch);
+    if (slot)
+        *slot = record;
+    else
+        pfc_sample_fail(reading->profile, PFC_NO_SPACE);
+}
+
+/* Passes the profile's failure, or an overflow, on to the cursor. Returns whether all is well. */
+bool pfc_sample_going_well(const pfc_sample_reading *reading, const pfc_cursor *in);
+
+void pfc_sample_read_text(pfc_sample_reading *reading, pfc_cursor *in);
+void pfc_sample_read_binary(pfc_sample_reading *reading, pfc_cursor *in);
+void pfc_sample_read_extbinary(pfc_sample_reading *reading, pfc_cursor *in);
+
+#endif

@@ -1,0 +1,246 @@
+#include "base/scan.h"
+#include "base/strings.h"
+#include "format/sample/reading.h"
+#include "format/sample/text.h"
+
+/* Text repeats its names many times. This finds them by a hash that is far quicker than MD5. */
+typedef struct known_name {
+    uint64_t hash;
+    uint32_t id_plus_1;
+} known_name;
+
+typedef struct speller {
+    pfc_sample_profile *profile;
+    pfc_arena *scratch; /* NULL to remember nothing. */
+    pfc_set known;
+} speller;
+
+static uint32_t name_id(speller *names, pfc_bytes text)
+{
+    pfc_sample_profile *profile = names->profile;
+    uint64_t hash = pfc_hash_bytes(text);
+    uint32_t slot =
+        names->scratch ? pfc_set_intern(&names->known, names->scratch, &hash) : PFC_NONE;
+    known_name *known = slot == PFC_NONE ? NULL : &PFC_ITEMS(names->known.array, known_name)[slot];
+    if (known && known->id_plus_1 &&
+        pfc_bytes_equal(name_at(profile, known->id_plus_1 - 1)->text, text))
+        return known->id_plus_1 - 1;
+    uint32_t id = pfc_sample_intern_name(profile, pfc_sample_parse_name(text));
+    if (known) known->id_plus_1 = id + 1;
+    return id;
+}
+
+static bool is_context(pfc_bytes key)
+{
+    return key.size >= 2 && key.data[0] == '[' && key.data[key.size - 1] == ']';
+}
+
+/* Removes a frame, and the ` @ ` after it, from the front of `frames`. */
+static pfc_bytes take_frame(pfc_bytes *frames)
+{
+    for (size_t at = 1; at + 1 < frames->size; at++) {
+        at += pfc_find_byte(pfc_bytes_from(*frames, at), '@');
+        if (at + 1 >= frames->size || frames->data[at - 1] != ' ' || frames->data[at + 1] != ' ')
+            continue;
+        pfc_bytes frame = pfc_bytes_head(*frames, at - 1);
+        *frames = pfc_bytes_from(*frames, at + 2);
+        return frame;
+    }
+    pfc_bytes frame = *frames;
+    frames->size = 0;
+    return frame;
+}
+
+static uint32_t key_id(speller *names, pfc_bytes key)
+{
+    pfc_sample_site site = {0};
+    uint32_t node = PFC_SAMPLE_ROOT;
+    if (!is_context(key)) return pfc_sample_callee(names->profile, node, site, name_id(names, key));
+    pfc_bytes frames = {key.data + 1, key.size - 2};
+    do {
+        pfc_bytes frame = take_frame(&frames);
+        pfc_sample_site call = {0};
+        pfc_sample_split_frame(&frame, &call);
+        node = pfc_sample_child(names->profile, node, site, name_id(names, frame), false);
+        site = call;
+    } while (frames.size && node != PFC_NONE);
+    return node;
+}
+
+uint32_t pfc_sample_key_id(pfc_sample_profile *profile, pfc_bytes key)
+{
+    return key_id(&(speller){.profile = profile}, key.data ? key : PFC_TEXT(""));
+}
+
+typedef struct parser {
+    pfc_sample_reading *reading;
+    pfc_sample_profile *profile;
+    pfc_cursor at; /* At the start of the line, for errors. */
+    speller names;
+    uint32_t node;         /* The innermost open function, whose records are being gathered. */
+    size_t level;          /* The indentation of its lines. */
+    size_t metadata_level; /* That of the last metadata, after which no more samples may come. */
+} parser;
+
+static void refuse(const parser *self, const char *what, pfc_bytes text)
+{
+    enum { LONGEST_QUOTE = 200 };
+    if (text.size > LONGEST_QUOTE) text.size = LONGEST_QUOTE;
+    pfc_fail_about(&self->at, PFC_MALFORMED, what, text);
+}
+
+static void close_to(parser *self, size_t level)
+{
+    pfc_sample_take_records(self->profile, self->node, &self->reading->records);
+    for (; self->level > level; self->level--)
+        self->node = node_at(self->profile, self->node)->parent;
+}
+
+/* Removes `:number` from the end of `text`, if something comes before it. */
+static bool take_last_number(pfc_bytes *text, uint64_t *number)
+{
+    size_t colon = text->size;
+    while (colon && pfc_is_digit(text->data[colon - 1])) colon--;
+    if (colon < 2 || text->data[colon - 1] != ':' ||
+        !pfc_parse_number(pfc_bytes_from(*text, colon), 10, number))
+        return false;
+    text->size = colon - 1;
+    return true;
+}
+
+static void parse_header(parser *self, pfc_bytes line)
+{
+    pfc_bytes key = line;
+    uint64_t total, head;
+    close_to(self, 0);
+    if (pfc_is_space(line.data[0]) || !take_last_number(&key, &head) ||
+        !take_last_number(&key, &total)) {
+        refuse(self, "expected a sample profile's 'name:total:head', found '{s}'", line);
+        return;
+    }
+    if (key.data[0] == '[') {
+        if (!is_context(key) || key.size == 2) refuse(self, "malformed context '{s}'", key);
+        self->profile->has_contexts = true;
+    }
+    self->node = key_id(&self->names, key);
+    self->level = 1;
+    self->metadata_level = 0;
+    pfc_sample_add_totals(self->profile, self->node, total, head);
+}
+
+static void parse_metadata(parser *self, pfc_bytes line)
+{
+    pfc_sample_body *body = body_at(self->profile, self->node);
+    pfc_bytes text = line;
+    uint64_t value;
+    uint32_t *features = &self->reading->features;
+    *features |= feature_if(self->level > 1, PFC_USES_INLINEE_METADATA);
+    if (pfc_consume(&text, PFC_TEXT("!CFGChecksum:")) &&
+        pfc_parse_number(pfc_trim_start(text), 10, &value)) {
+        *features |= feature_if(true, PFC_USES_PROBES);
+        if (value) body->checksum = value;
+        if (value && self->level == 1) self->profile->is_probe_based = true;
+    } else if (pfc_consume(&text, PFC_TEXT("!Attributes:")) &&
+               pfc_parse_number(pfc_trim_start(text), 10, &value) && value <= UINT32_MAX) {
+        *features |= feature_if(true, PFC_USES_ATTRIBUTES);
+        body->attributes = (uint32_t)value;
+        if (value & PFC_SAMPLE_SHOULD_INLINE) self->profile->is_preinlined = true;
+    } else if (pfc_bytes_equal(line, PFC_TEXT("!Flat"))) {
+        *features |= feature_if(true, PFC_USES_SPLIT);
+    } else {
+        refuse(self, "expected '!CFGChecksum: N', '!Attributes: N' or '!Flat', found '{s}'", line);
+    }
+}
+
+static void parse_targets(parser *self, pfc_bytes list, pfc_sample_site site, pfc_sample_kind kind)
+{
+    for (pfc_bytes rest; list.size; list = rest) {
+        uint64_t count;
+        list = pfc_trim_start(list);
+        size_t size = pfc_sample_split_target(list, &count, &rest);
+        if (size == 0) {
+            refuse(self, "expected 'name:count', found '{s}'", list);
+            return;
+        }
+        uint32_t name = name_id(&self->names, pfc_bytes_head(list, size));
+        gather(self->reading, (pfc_sample_record){site, kind, name, count});
+    }
+}
+
+static void open_inlinee(parser *self, pfc_sample_site site, pfc_bytes name, uint64_t total)
+{
+    close_to(self, self->level);
+    self->node =
+        pfc_sample_child(self->profile, self->node, site, name_id(&self->names, name), true);
+    self->level++;
+    self->metadata_level = 0;
+    pfc_sample_add_totals(self->profile, self->node, total, 0);
+}
+
+/* Returns whether LLVM allows spaces after such a line. */
+static bool parse_site(parser *self, pfc_bytes line)
+{
+    pfc_bytes text = line;
+    pfc_sample_site site;
+    uint64_t count;
+    if (!pfc_sample_consume_site(&text, &site) || !pfc_consume(&text, PFC_TEXT(": "))) {
+        refuse(self, "expected 'offset[.discriminator]: ...', found '{s}'", line);
+    } else if (site.offset > PFC_SAMPLE_MAX_OFFSET) {
+        pfc_fail_with(&self->at, PFC_MALFORMED, PFC_SAMPLE_WIDE_OFFSET, site.offset, 0);
+    } else if (pfc_is_digit(text.data[0])) {
+        if (pfc_consume_number(&text, 10, &count) && (text.size == 0 || text.data[0] == ' ')) {
+            gather(self->reading, (pfc_sample_record){site, PFC_SAMPLE_LINE, 0, count});
+            parse_targets(self, text, site, PFC_SAMPLE_CALL);
+        } else {
+            refuse(self, "expected a count of at most 64 bits in '{s}'", line);
+        }
+    } else if (pfc_consume(&text, PFC_TEXT("vtables "))) {
+        self->reading->features |= feature_if(true, PFC_USES_VTABLES);
+        parse_targets(self, text, site, PFC_SAMPLE_VTABLE);
+        return true;
+    } else if (!pfc_is_space(text.data[0]) && take_last_number(&text, &count)) {
+        open_inlinee(self, site, text, count);
+    } else {
+        refuse(self, "expected a count or 'inlinee:total' in '{s}'", line);
+    }
+    return false;
+}
+
+/* Returns the same as parse_site. */
+static bool parse_line(parser *self, pfc_bytes line)
+{
+    size_t level = 0;
+    while (line.data[level] == ' ') level++;
+    if (level == 0 || self->level == 0) {
+        parse_header(self, line);
+        return false;
+    }
+    if (level < self->level) close_to(self, level);
+    line = pfc_bytes_from(line, level);
+    if (line.data[0] == '!') {
+        self->metadata_level = level;
+        parse_metadata(self, line);
+        return true;
+    }
+    if (level == self->metadata_level)
+        refuse(self, "'{s}' comes after its function's metadata", line);
+    return parse_site(self, line);
+}
+
+void pfc_sample_read_text(pfc_sample_reading *reading, pfc_cursor *in)
+{
+    pfc_sample_profile *profile = reading->profile;
+    parser self = {reading, profile, *in,
+                   .names = {profile, reading->scratch, PFC_SET_OF(known_name, sizeof(uint64_t))}};
+    const uint8_t *end = in->file.data + in->file.size;
+    for (pfc_bytes line; self.at.at = in->at, pfc_read_line(in, &line);) {
+        const uint8_t *after = line.data + line.size;
+        if (line.data != in->file.data + self.at.at) reading->is_untidy = true;
+        if (line.size == 0 || pfc_trim_start(line).data[0] == '#') continue;
+        if (!parse_line(&self, line) && after < end && *after != '\n' && *after != '\r')
+            reading->is_untidy = true;
+        if (profile->status != PFC_OK || profile->saturations)
+            pfc_sample_going_well(reading, &self.at);
+    }
+    if (pfc_ok(in)) close_to(&self, 0);
+}

@@ -1,0 +1,18 @@
+/* What each function amounts to, with its inlinees. */
+#ifndef PFC_PROFILE_SAMPLE_WEIGHTS_H
+#define PFC_PROFILE_SAMPLE_WEIGHTS_H
+
+#include "format/sample/model.h"
+
+/* The sums wrap, as LLVM's do. */
+typedef struct pfc_sample_weight {
+    uint64_t sum, max;  /* Of the lines' counts. */
+    uint64_t hot_lines; /* How many reach the threshold. */
+    uint64_t entries;   /* An estimate of how often the function was entered. */
+} pfc_sample_weight;
+
+/* A new array in `scratch`, indexed by a node's `body`, or NULL. */
+PFC_MUST_USE pfc_sample_weight *pfc_sample_weigh(pfc_sample_profile *profile, uint64_t threshold,
+                                                 pfc_arena *scratch);
+
+#endif

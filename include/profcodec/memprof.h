@@ -15,7 +15,8 @@ extern "C" {
 
 /* ---- What a profile holds ----
  * A record for each function, and in it the allocation sites and call sites. Each site has a call
- * stack, leaf first. An allocation site also has an info block, and a call site may name callees. */
+ * stack, leaf first. An allocation site also has an info block, and a call site may name callees.
+ */
 
 typedef struct pfc_memprof_frame {
     uint64_t function;    /* A GUID. */
@@ -110,11 +111,13 @@ pfc_memprof_class pfc_memprof_classify(const pfc_memprof_info *info,
 typedef struct pfc_memprof {
     uint32_t version;
     pfc_memprof_schema schema;
-    pfc_table records;
     /* Private. */
-    pfc_table frames, stacks;
-    pfc_bytes summary, field_ids;
-    size_t info_size, frames_at, radix_at, data_at;
+    uint8_t stack_form;
+    bool has_extras;
+    size_t info_size, field_count, summary_count;
+    const uint8_t *field_ids, *summary;
+    size_t parts[6];
+    pfc_table tables[3];
 } pfc_memprof;
 
 /* One function's sites. It borrows its profile. */
@@ -122,8 +125,8 @@ typedef struct pfc_memprof_record {
     uint64_t function;
     /* Private. */
     const pfc_memprof *profile;
-    pfc_bytes rest;
     size_t sites_left, lists_begun;
+    pfc_bytes rest;
 } pfc_memprof_record;
 
 typedef struct pfc_memprof_site {
@@ -133,8 +136,7 @@ typedef struct pfc_memprof_site {
     /* Private. */
     const pfc_memprof *profile;
     const uint8_t *values;
-    size_t at;
-    uint64_t stack_key;
+    const uint8_t *at;
 } pfc_memprof_site;
 
 /* Opens the MemProf section of a whole indexed file.
@@ -153,7 +155,7 @@ bool pfc_memprof_next_record(const pfc_memprof *profile, pfc_table_walk *walk,
 bool pfc_memprof_next_site(pfc_memprof_record *record, pfc_memprof_site *site, pfc_error *err);
 bool pfc_memprof_next_frame(pfc_memprof_site *site, pfc_memprof_frame *frame, pfc_error *err);
 
-/* An allocation site's info block. */
+/* The info block of a site that is not a call. */
 void pfc_memprof_site_info(const pfc_memprof_site *site, pfc_memprof_info *info);
 
 /* The GUID of a call site's callee. `index` is below its `callee_count`. */

@@ -57,8 +57,9 @@ PFC_MUST_USE pfc_status pfc_memprof_add_call(pfc_memprof_builder *builder, uint6
                                              const uint64_t *callees, size_t callee_count);
 
 /* Adds all that a compiler needs of one allocation context: an allocation site for the leaf and for
- * each function that it is inlined into, and a call site, unless it is there, for every other frame.
- * That is about `depth` sites and twice `depth` entries. A failure may leave some of them added. */
+ * each function that it is inlined into, and a call site, unless it is there, for every other
+ * frame. That is about `depth` sites and twice `depth` entries. A failure may leave some of them
+ * added. */
 PFC_MUST_USE pfc_status pfc_memprof_add_context(pfc_memprof_builder *builder,
                                                 const pfc_memprof_frame *frames, size_t depth,
                                                 const pfc_memprof_info *info);
@@ -89,13 +90,14 @@ typedef struct pfc_memprof_merger {
 void pfc_memprof_merger_init(pfc_memprof_merger *merger, pfc_arena *arena);
 
 /* Adds `weight` times `input`. Where a function has the same stack in both, totals add and
- * saturate, minima and maxima are kept, and callees are united. PFC_NO_SPACE leaves a part added. */
+ * saturate, minima and maxima are kept, and callees are united. PFC_NO_SPACE leaves a part added.
+ */
 PFC_MUST_USE pfc_status pfc_memprof_merge(pfc_memprof_merger *merger,
                                           const pfc_memprof_builder *input, uint64_t weight);
 
 /* For testing consumers: makes each allocation context cold or not cold, half and half. The class
- * depends only on the context's frames and `*seed`, on every target. If `*seed` is 0 it is first set
- * from `fresh_seed`, such as pfc_port_seed; without one that is PFC_INVALID. */
+ * depends only on the context's frames and `*seed`, on every target. If `*seed` is 0 it is first
+ * set from `fresh_seed`, such as pfc_port_seed; without one that is PFC_INVALID. */
 PFC_MUST_USE pfc_status pfc_memprof_randomize_hotness(pfc_memprof_builder *builder, uint64_t *seed,
                                                       uint64_t (*fresh_seed)(void));
 
@@ -106,6 +108,11 @@ PFC_MUST_USE pfc_status pfc_memprof_randomize_hotness(pfc_memprof_builder *build
 typedef struct pfc_memprof_writer pfc_memprof_writer;
 extern const pfc_memprof_writer pfc_memprof_v0, pfc_memprof_v1, pfc_memprof_v2, pfc_memprof_v3,
     pfc_memprof_v4;
+
+/* These give the very bytes of LLVM 22, and for versions 3 and 4 a shorter file. To a reader they
+ * are no different. They take more code and stack, and PFC_MEMPROF_EXACT_SIZE more of the arena. */
+extern const pfc_memprof_writer pfc_memprof_v2_exact, pfc_memprof_v3_exact, pfc_memprof_v4_exact;
+#define PFC_MEMPROF_EXACT_SIZE(...) PFC_MEMPROF_EXACT_SIZE_(__VA_ARGS__)
 
 /* Writes a whole indexed file, in the container of LLVM 19 for versions 0 and 1 and of LLVM 22 for
  * the rest. The builder is unchanged. PFC_NO_SPACE from its arena comes before any output. */
@@ -125,13 +132,14 @@ PFC_MUST_USE pfc_status pfc_memprof_write_yaml(const pfc_memprof_builder *builde
 
 /* ---- Private ---- */
 
-#define PFC_MEMPROF_MODEL_SIZE_(functions, frames, entries, sites, values) \
-    ((size_t)(functions) * 36 + (size_t)(frames) * 32 + (size_t)(entries) * 24 +  \
+#define PFC_MEMPROF_MODEL_SIZE_(functions, frames, entries, sites, values)       \
+    ((size_t)(functions) * 36 + (size_t)(frames) * 32 + (size_t)(entries) * 24 + \
      (size_t)(sites) * 20 + (size_t)(values) * 8 + 128)
-#define PFC_MEMPROF_SCRATCH_SIZE_(functions, frames, entries, sites, values)                \
-    (((size_t)(functions) + (frames) + (entries)) * (4 + 3 * sizeof(size_t)) +              \
-     (size_t)(frames) * 28 + (size_t)(entries) * 20 + (size_t)(sites) * 8 + 84 * sizeof(size_t) + \
-     704)
+#define PFC_MEMPROF_SCRATCH_SIZE_(functions, frames, entries, sites, values) \
+    (((size_t)(functions) + (frames) + (sites)) * (4 + 3 * sizeof(size_t)) + \
+     (size_t)(entries) * 8 + (size_t)(sites) * 4 + 104 * sizeof(size_t) + 96)
+#define PFC_MEMPROF_EXACT_SIZE_(functions, frames, entries, sites, values) \
+    ((size_t)(frames) * 24 + (size_t)(entries) * 32 + (size_t)(sites) * 8 + 128)
 
 #ifdef __cplusplus
 }

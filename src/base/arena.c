@@ -47,7 +47,7 @@ static bool multiply(size_t count, size_t size, size_t *product)
     return true;
 }
 
-void *pfc_alloc_raw(pfc_arena *arena, size_t count, size_t size)
+PFC_APART void *pfc_alloc_raw(pfc_arena *arena, size_t count, size_t size)
 {
     size_t bytes;
     if (!multiply(count, size, &bytes)) return NULL;

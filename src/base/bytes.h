@@ -20,6 +20,13 @@ int memcmp(const void *, const void *, size_t);
 #define PFC_UNROLL _Pragma("GCC unroll 64")
 #endif
 
+/* For a function whose call is smaller than its body. Clang's -Os would inline it all the same. */
+#if defined(__OPTIMIZE_SIZE__) && defined(__clang__)
+#define PFC_APART __attribute__((noinline))
+#else
+#define PFC_APART
+#endif
+
 #define PFC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 /* A string literal as a view, without its terminator. */
 #define PFC_TEXT(literal) ((pfc_bytes){(const uint8_t *)"" literal, sizeof(literal) - 1})
@@ -29,17 +36,17 @@ inline uint16_t pfc_load_u16(const uint8_t *at)
     return (uint16_t)(at[0] | at[1] << 8);
 }
 
-inline uint32_t pfc_load_u32(const uint8_t *at)
+PFC_APART inline uint32_t pfc_load_u32(const uint8_t *at)
 {
     return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
 }
 
-inline uint64_t pfc_load_u64(const uint8_t *at)
+PFC_APART inline uint64_t pfc_load_u64(const uint8_t *at)
 {
     return pfc_load_u32(at) | (uint64_t)pfc_load_u32(at + 4) << 32;
 }
 
-inline void pfc_store_u32(uint8_t *at, uint32_t value)
+PFC_APART inline void pfc_store_u32(uint8_t *at, uint32_t value)
 {
     at[0] = (uint8_t)value;
     at[1] = (uint8_t)(value >> 8);
@@ -47,7 +54,7 @@ inline void pfc_store_u32(uint8_t *at, uint32_t value)
     at[3] = (uint8_t)(value >> 24);
 }
 
-inline void pfc_store_u64(uint8_t *at, uint64_t value)
+PFC_APART inline void pfc_store_u64(uint8_t *at, uint64_t value)
 {
     pfc_store_u32(at, (uint32_t)value);
     pfc_store_u32(at + 4, (uint32_t)(value >> 32));
@@ -69,7 +76,7 @@ inline size_t pfc_padding(size_t size)
     return (0 - size) & 7;
 }
 
-inline bool pfc_bytes_equal(pfc_bytes a, pfc_bytes b)
+PFC_APART inline bool pfc_bytes_equal(pfc_bytes a, pfc_bytes b)
 {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }

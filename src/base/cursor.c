@@ -23,7 +23,7 @@ pfc_status pfc_error_set(pfc_error *err, pfc_status status, const char *what)
     return err->status;
 }
 
-pfc_status pfc_fail(const pfc_cursor *in, pfc_status status, const char *what)
+PFC_APART pfc_status pfc_fail(const pfc_cursor *in, pfc_status status, const char *what)
 {
     if (pfc_ok(in)) {
         in->err->offset = in->at;
@@ -52,7 +52,7 @@ pfc_status pfc_fail_about(const pfc_cursor *in, pfc_status status, const char *w
     return pfc_fail(&there, status, what);
 }
 
-const uint8_t *pfc_fail_short(const pfc_cursor *in, const char *what, uint64_t size)
+PFC_APART const uint8_t *pfc_fail_short(const pfc_cursor *in, const char *what, uint64_t size)
 {
     static const uint8_t zeros[8];
     pfc_fail_with(in, PFC_TRUNCATED, what, size, pfc_left(in));
@@ -65,6 +65,11 @@ void pfc_seek(pfc_cursor *in, uint64_t offset, const char *what)
         pfc_fail_short(in, what, offset - in->at);
     else
         in->at = (size_t)offset;
+}
+
+const uint8_t *pfc_take_words(pfc_cursor *in, size_t count, const char *what)
+{
+    return pfc_take(in, count > SIZE_MAX / 8 ? SIZE_MAX : count * 8, what);
 }
 
 pfc_bytes pfc_read_array(pfc_cursor *in, uint64_t count, uint32_t item_size, const char *what)

@@ -45,8 +45,8 @@ const uint8_t *pfc_fail_short(const pfc_cursor *in, const char *what, uint64_t s
 /* Moves to an offset from the start of the file. */
 void pfc_seek(pfc_cursor *in, uint64_t offset, const char *what);
 
-/* Steps over `size` bytes, at most 8, and returns them. */
-inline const uint8_t *pfc_take(pfc_cursor *in, size_t size, const char *what)
+/* Steps over `size` bytes and returns them. After a failure only the first 8 may be read. */
+PFC_APART inline const uint8_t *pfc_take(pfc_cursor *in, size_t size, const char *what)
 {
     if (size > pfc_left(in) || !pfc_ok(in)) return pfc_fail_short(in, what, size);
     in->at += size;
@@ -54,7 +54,7 @@ inline const uint8_t *pfc_take(pfc_cursor *in, size_t size, const char *what)
 }
 
 /* Returns an empty view on failure. */
-inline pfc_bytes pfc_read_bytes(pfc_cursor *in, uint64_t size, const char *what)
+PFC_APART inline pfc_bytes pfc_read_bytes(pfc_cursor *in, uint64_t size, const char *what)
 {
     if (size > pfc_left(in)) pfc_fail_short(in, what, size);
     if (!pfc_ok(in) || !in->file.data) return (pfc_bytes){0};
@@ -62,6 +62,9 @@ inline pfc_bytes pfc_read_bytes(pfc_cursor *in, uint64_t size, const char *what)
     in->at += bytes.size;
     return bytes;
 }
+
+/* pfc_take for `count` words of 8 bytes. */
+const uint8_t *pfc_take_words(pfc_cursor *in, size_t count, const char *what);
 
 /* Reads `count` items of `item_size` bytes, however large the product. */
 pfc_bytes pfc_read_array(pfc_cursor *in, uint64_t count, uint32_t item_size, const char *what);
@@ -71,19 +74,19 @@ inline uint8_t pfc_read_u8(pfc_cursor *in, const char *what)
     return *pfc_take(in, 1, what);
 }
 
-inline uint16_t pfc_read_u16(pfc_cursor *in, const char *what)
+PFC_APART inline uint16_t pfc_read_u16(pfc_cursor *in, const char *what)
 {
     uint16_t value = pfc_load_u16(pfc_take(in, 2, what));
     return (uint16_t)(in->big_endian ? value << 8 | value >> 8 : value);
 }
 
-inline uint32_t pfc_read_u32(pfc_cursor *in, const char *what)
+PFC_APART inline uint32_t pfc_read_u32(pfc_cursor *in, const char *what)
 {
     uint32_t value = pfc_load_u32(pfc_take(in, 4, what));
     return in->big_endian ? pfc_swap_u32(value) : value;
 }
 
-inline uint64_t pfc_read_u64(pfc_cursor *in, const char *what)
+PFC_APART inline uint64_t pfc_read_u64(pfc_cursor *in, const char *what)
 {
     uint64_t value = pfc_load_u64(pfc_take(in, 8, what));
     return in->big_endian ? pfc_swap_u64(value) : value;
@@ -99,7 +102,7 @@ size_t pfc_read_size(pfc_cursor *in, const char *what);
 uint64_t pfc_read_long_uleb(pfc_cursor *in, const char *what);
 int64_t pfc_read_sleb(pfc_cursor *in, const char *what);
 
-inline uint64_t pfc_read_uleb(pfc_cursor *in, const char *what)
+PFC_APART inline uint64_t pfc_read_uleb(pfc_cursor *in, const char *what)
 {
     if (pfc_left(in) && pfc_ok(in) && in->file.data[in->at] < 0x80) return in->file.data[in->at++];
     return pfc_read_long_uleb(in, what);

@@ -11,12 +11,12 @@ static uint32_t hash_key(const pfc_set *set, const uint8_t *key)
         hash = (hash ^ pfc_load_u32(key + at)) * 0x9e3779b1;
         hash ^= hash >> 15;
     }
-    hash *= 0x85ebca6b;
-    return hash ^ hash >> 16;
+    hash *= 0x9e3779b1;
+    return hash ^ hash >> 15;
 }
 
 /* The slot that holds `key`, or else the empty one where it belongs. `*tag` gets its upper bits. */
-static inline uint32_t *find_slot(const pfc_set *set, const void *key, uint32_t *tag)
+PFC_APART static inline uint32_t *find_slot(const pfc_set *set, const void *key, uint32_t *tag)
 {
     uint32_t mask = set->slot_mask, at = hash_key(set, key);
     *tag = at & ~mask;
@@ -50,7 +50,7 @@ bool pfc_set_reserve(pfc_set *set, pfc_arena *arena, size_t capacity)
     return true;
 }
 
-uint32_t pfc_set_find(const pfc_set *set, const void *key)
+PFC_APART uint32_t pfc_set_find(const pfc_set *set, const void *key)
 {
     uint32_t tag;
     return set->slots ? (*find_slot(set, key, &tag) & set->slot_mask) - 1 : PFC_NONE;

@@ -20,13 +20,13 @@ void pfc_sink_fail(pfc_sink *out, pfc_status status)
     if (out->status == PFC_OK) out->status = status;
 }
 
-static void pass_on(pfc_sink *out, const uint8_t *data, size_t size)
+PFC_APART static void pass_on(pfc_sink *out, const uint8_t *data, size_t size)
 {
     if (size && out->status == PFC_OK && !out->write(out->context, data, size))
         out->status = PFC_SINK_FAILED;
 }
 
-pfc_status pfc_sink_flush(pfc_sink *sink)
+PFC_APART pfc_status pfc_sink_flush(pfc_sink *sink)
 {
     if (sink->write) {
         pass_on(sink, sink->buffer, sink->used);

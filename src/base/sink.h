@@ -12,7 +12,7 @@ inline bool pfc_sink_only_counts(const pfc_sink *out)
 /* pfc_put's way out when the buffer is full or absent. */
 void pfc_sink_spill(pfc_sink *out, const uint8_t *data, size_t size);
 
-inline void pfc_put(pfc_sink *out, const void *data, size_t size)
+PFC_APART inline void pfc_put(pfc_sink *out, const void *data, size_t size)
 {
     size_t used = out->used;
     out->position += size;
@@ -30,31 +30,31 @@ inline void pfc_put_bytes(pfc_sink *out, pfc_bytes bytes)
     pfc_put(out, bytes.data, bytes.size);
 }
 
-inline void pfc_put_u8(pfc_sink *out, uint8_t value)
+PFC_APART inline void pfc_put_u8(pfc_sink *out, uint8_t value)
 {
     pfc_put(out, &value, 1);
 }
 
 /* The low `size` bytes of `value`. */
-inline void pfc_put_uint(pfc_sink *out, size_t size, uint64_t value)
+PFC_APART inline void pfc_put_uint(pfc_sink *out, size_t size, uint64_t value)
 {
     uint8_t bytes[8];
     pfc_store_u64(bytes, value);
     pfc_put(out, bytes, size);
 }
 
-inline void pfc_put_u32(pfc_sink *out, uint32_t value)
+PFC_APART inline void pfc_put_u32(pfc_sink *out, uint32_t value)
 {
     pfc_put_uint(out, 4, value);
 }
 
-inline void pfc_put_u64(pfc_sink *out, uint64_t value)
+PFC_APART inline void pfc_put_u64(pfc_sink *out, uint64_t value)
 {
     pfc_put_uint(out, 8, value);
 }
 
 /* An offset or a count, as a u64. */
-inline void pfc_put_size(pfc_sink *out, size_t value)
+PFC_APART inline void pfc_put_size(pfc_sink *out, size_t value)
 {
     pfc_put_uint(out, 8, value);
 }

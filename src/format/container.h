@@ -8,6 +8,9 @@
 enum { PFC_SUMMARY_SINCE = 4 };
 extern const uint8_t pfc_section_since[PFC_SECTION_COUNT];
 
+/* For an error whose numbers are the version found and the newest. */
+extern const char pfc_unknown_version[];
+
 /* A summary is its two sizes, its fields, and three numbers for each cutoff. */
 enum { PFC_SUMMARY_FIELDS = 6, PFC_SUMMARY_CUTOFFS = 16 };
 

@@ -2,7 +2,7 @@
 #include "format/container.h"
 #include "format/magic.h"
 
-static void put_zero_words(pfc_sink *out, int count)
+PFC_APART static void put_zero_words(pfc_sink *out, int count)
 {
     while (count-- > 0) pfc_put_size(out, 0);
 }
@@ -35,8 +35,9 @@ static size_t put_section(const pfc_indexed_parts *parts, pfc_section section, p
     if (emitter->emit) return emitter->emit(emitter->context, out);
     if (section == PFC_SECTION_FUNCTIONS) return put_no_functions(parts, out);
     if (section == PFC_SECTION_MEMPROF || section == PFC_SECTION_TRACES) return 0;
-    pfc_put_size(out, 0);
-    return out->position - sizeof(uint64_t);
+    size_t start = out->position;
+    put_zero_words(out, 1);
+    return start;
 }
 
 static void put_container(const pfc_indexed_parts *parts, size_t *offsets, pfc_sink *out)

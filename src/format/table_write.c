@@ -10,7 +10,7 @@ typedef struct chains {
     size_t buckets;
 } chains;
 
-static void push_front(chains *table, size_t link)
+PFC_APART static void push_front(chains *table, size_t link)
 {
     uint64_t hash = table->source->hash(table->source->context, (uint32_t)link - 1);
     size_t *head = &table->heads[(size_t)hash & (table->buckets - 1)];
@@ -43,15 +43,18 @@ static bool is_crowded(size_t items, size_t buckets)
  * does, since each resize reverses the chains. */
 static bool build_chains(chains *table, pfc_arena *scratch)
 {
-    size_t count = table->source->count, fixed = table->source->buckets;
-    size_t buckets = fixed ? fixed : 1, first = fixed ? fixed : FIRST_BUCKETS;
-    while (!fixed && count > 2 && is_crowded(count, buckets)) buckets *= 2;
+    size_t count = table->source->count, buckets = table->source->buckets, first = buckets;
+    if (buckets == 0) {
+        first = FIRST_BUCKETS;
+        for (buckets = 1; count > 2 && is_crowded(count, buckets);) buckets *= 2;
+    }
     table->heads = PFC_NEW(scratch, size_t, buckets < first ? first : buckets);
     table->next = PFC_NEW_RAW(scratch, uint32_t, count);
     if (!table->heads || !table->next) return false;
     table->buckets = first;
     for (size_t link = 1; link <= count; link++) {
-        if (!fixed && is_crowded(link, table->buckets)) resize(table, 2 * table->buckets);
+        if (table->buckets < buckets && is_crowded(link, table->buckets))
+            resize(table, 2 * table->buckets);
         push_front(table, link);
     }
     if (buckets != table->buckets) resize(table, buckets);

@@ -125,7 +125,7 @@ static void put_utf8(pfc_sink *out, uint32_t code)
 /* Decodes what follows a backslash at the front of `text`. */
 static bool put_escaped(pfc_sink *out, pfc_bytes *text)
 {
-    static const uint16_t codes[] = {0,   7,   8,   9,    9,    10,   11,     12,    13,
+    static const uint16_t codes[] = {0,  7,   8,   9,   9,    10,   11,   12,     13,
                                      27, ' ', '"', '/', '\\', 0x85, 0xa0, 0x2028, 0x2029};
     uint8_t letter = text->data[0];
     size_t known = pfc_find_byte(PFC_TEXT("0abt\tnvfre \"/\\N_LP"), letter);
@@ -216,7 +216,8 @@ static bool skip_null(pfc_yaml *yaml, bool in_flow)
     if (peek(yaml, 0) != '~' && peek(yaml, 0) != 'n') return false;
     size_t start = yaml->in.at;
     pfc_bytes word = read_plain(yaml, in_flow);
-    if (pfc_bytes_equal(word, PFC_TEXT("~")) || pfc_bytes_equal(word, PFC_TEXT("null"))) return true;
+    if (pfc_bytes_equal(word, PFC_TEXT("~")) || pfc_bytes_equal(word, PFC_TEXT("null")))
+        return true;
     yaml->in.at = start;
     return false;
 }
@@ -239,7 +240,8 @@ pfc_yaml_scope pfc_yaml_open(pfc_yaml *yaml, const pfc_yaml_scope *parent, pfc_y
     } else if (parent->is_flow || is_at_dash(yaml) == is_map ||
                (parent->kind == PFC_YAML_MAP && !starts_line(yaml))) {
         if (yaml->in.file.data[yaml->token_at] == '\t') fail(yaml, "a tab cannot indent a line");
-        fail(yaml, is_map ? "expected keys and values, found '{s}'" : "expected a list, found '{s}'");
+        fail(yaml,
+             is_map ? "expected keys and values, found '{s}'" : "expected a list, found '{s}'");
     } else {
         scope.indent = column(yaml);
     }

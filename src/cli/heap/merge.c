@@ -103,7 +103,8 @@ static contents survey(const pfc_memprof_builder *builder)
 
 /* The release that the output is for, or NULL if any may be. Counters of an old release keep its
  * container, and only its MemProf version goes with that. */
-static const pfc_llvm_release *target_of(const cli_heap_merge *merge, const pfc_indexed_parts *parts)
+static const pfc_llvm_release *target_of(const cli_heap_merge *merge,
+                                         const pfc_indexed_parts *parts)
 {
     if (merge->common->llvm || !parts->sections[PFC_SECTION_FUNCTIONS].emit)
         return merge->common->llvm;
@@ -177,7 +178,8 @@ static void report_lost_fields(pfc_memprof_schema lost, const pfc_llvm_release *
 void cli_heap_finish(cli_heap_merge *merge, pfc_indexed_parts *parts)
 {
     static const pfc_memprof_writer *const writers[] = {
-        &pfc_memprof_v0, &pfc_memprof_v1, &pfc_memprof_v2, &pfc_memprof_v3, &pfc_memprof_v4};
+        &pfc_memprof_v0, &pfc_memprof_v1, &pfc_memprof_v2_exact, &pfc_memprof_v3_exact,
+        &pfc_memprof_v4_exact};
     pfc_memprof_builder *total = merge->total;
     if (!total) return;
     if (merge->options->random_hotness) {
@@ -202,8 +204,9 @@ void cli_heap_finish(cli_heap_merge *merge, pfc_indexed_parts *parts)
         cli_warn("dropped %ju callee GUIDs, which MemProf version %d cannot hold",
                  (uintmax_t)found.callees, version);
     if (!pfc_memprof_layouts[version].has_extras && found.data)
-        cli_warn("dropped the data-access profile (%u entries), which MemProf version %d cannot hold",
-                 found.data, version);
+        cli_warn(
+            "dropped the data-access profile (%u entries), which MemProf version %d cannot hold",
+            found.data, version);
     if (pfc_memprof_emitter(total, writers[version], schema,
                             &parts->sections[PFC_SECTION_MEMPROF]) != PFC_OK)
         cli_need(NULL);

@@ -1,5 +1,7 @@
 #include "format/memprof/model.h"
 
+extern inline pfc_heap_site *pfc_heap_follow(const pfc_memprof_builder *builder, uint32_t link);
+
 void pfc_memprof_init(pfc_memprof_builder *builder, pfc_arena *arena)
 {
     *builder = (pfc_memprof_builder){.growth = arena,
@@ -31,8 +33,9 @@ pfc_status pfc_memprof_reserve(pfc_memprof_builder *builder, const pfc_memprof_c
 
 uint32_t pfc_heap_add_frame(pfc_memprof_builder *builder, const pfc_memprof_frame *frame)
 {
-    pfc_heap_frame key = {0};
+    pfc_heap_frame key;
     pfc_memprof_encode_frame(frame, key.bytes);
+    pfc_store_u32(key.bytes + 16, frame->is_inline);
     return pfc_set_intern(&builder->frames, builder->growth, &key);
 }
 
@@ -59,7 +62,7 @@ uint32_t pfc_heap_add_frames(pfc_memprof_builder *builder, const pfc_memprof_fra
 
 /* ---- Info blocks ---- */
 
-uint32_t pfc_heap_count_fields(pfc_memprof_schema schema)
+PFC_APART uint32_t pfc_heap_count_fields(pfc_memprof_schema schema)
 {
     uint32_t count = 0;
     for (; schema; schema &= schema - 1) count++;
@@ -153,14 +156,18 @@ uint32_t pfc_heap_add_call(pfc_memprof_builder *builder, uint64_t function, uint
     return append(builder, &site, function);
 }
 
+static pfc_status status_of(uint32_t site)
+{
+    return site == PFC_NONE ? PFC_NO_SPACE : PFC_OK;
+}
+
 pfc_status pfc_memprof_add_allocation(pfc_memprof_builder *builder, uint64_t function,
                                       const pfc_memprof_frame *frames, size_t depth,
                                       const pfc_memprof_info *info)
 {
     if (depth > PFC_MEMPROF_MAX_DEPTH) return PFC_LIMIT;
     uint32_t stack = pfc_heap_add_frames(builder, frames, depth);
-    return pfc_heap_add_allocation(builder, function, stack, info) == PFC_NONE ? PFC_NO_SPACE
-                                                                               : PFC_OK;
+    return status_of(pfc_heap_add_allocation(builder, function, stack, info));
 }
 
 pfc_status pfc_memprof_add_call(pfc_memprof_builder *builder, uint64_t function,
@@ -169,7 +176,5 @@ pfc_status pfc_memprof_add_call(pfc_memprof_builder *builder, uint64_t function,
 {
     if (depth > PFC_MEMPROF_MAX_DEPTH) return PFC_LIMIT;
     uint32_t stack = pfc_heap_add_frames(builder, frames, depth);
-    return pfc_heap_add_call(builder, function, stack, callees, callee_count) == PFC_NONE
-               ? PFC_NO_SPACE
-               : PFC_OK;
+    return status_of(pfc_heap_add_call(builder, function, stack, callees, callee_count));
 }

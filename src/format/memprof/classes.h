@@ -5,7 +5,7 @@
 
 /* The three fields of an info block that decide its class. */
 typedef struct pfc_memprof_totals {
-    uint64_t count, lifetime, density;
+    const uint64_t *count, *lifetime, *density;
 } pfc_memprof_totals;
 
 pfc_memprof_class pfc_memprof_class_of(const pfc_memprof_totals *totals,

@@ -87,11 +87,11 @@ static void read_sampled(reader *self)
 pfc_status pfc_memprof_read_data(const pfc_memprof *profile, pfc_arena *arena,
                                  const pfc_memprof_datum **data, size_t *count, pfc_error *err)
 {
-    reader self = {pfc_memprof_cursor(profile, profile->data_at, err), arena,
-                   PFC_ARRAY_OF(pfc_bytes), PFC_ARRAY_OF(pfc_memprof_datum)};
+    reader self = {pfc_memprof_cursor(profile, pfc_memprof_part(profile, PFC_RADIX_DATA), err),
+                   arena, PFC_ARRAY_OF(pfc_bytes), PFC_ARRAY_OF(pfc_memprof_datum)};
     pfc_cursor *in = &self.in;
     in->section = "data-access profile";
-    if (profile->data_at) {
+    if (profile->has_extras && in->at) {
         read_names(&self);
         for (size_t left = pfc_read_size(in, "cold literals"); left > 0 && pfc_ok(in); left--)
             add(&self, (pfc_memprof_datum){.hash = pfc_read_u64(in, "cold literals"),

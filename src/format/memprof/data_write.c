@@ -16,7 +16,8 @@ static bool index_names(encoder *self, pfc_data_list list)
         const pfc_data_entry *entry = pfc_data_at(self->builder, id);
         const pfc_memprof_datum *datum = &entry->datum;
         if (entry->key.list != list) continue;
-        if (datum->symbol.size && pfc_string_intern(&self->names, scratch, datum->symbol) == PFC_NONE)
+        if (datum->symbol.size &&
+            pfc_string_intern(&self->names, scratch, datum->symbol) == PFC_NONE)
             return false;
         for (size_t i = 0; i < datum->location_count; i++)
             if (pfc_string_intern(&self->names, scratch, datum->locations[i].file) == PFC_NONE)

@@ -12,13 +12,27 @@ typedef enum pfc_stack_form {
     PFC_STACK_RADIX   /* An index into the radix array. */
 } pfc_stack_form;
 
-/* The offsets in the header, whose meaning depends on the form. */
-enum { PFC_RECORD_BUCKETS, PFC_FRAME_ITEMS, PFC_FRAME_BUCKETS, PFC_STACK_ITEMS, PFC_STACK_BUCKETS };
-enum { PFC_RADIX_ARRAY, PFC_RADIX_RECORD_ITEMS, PFC_RADIX_RECORD_BUCKETS, PFC_RADIX_DATA };
-enum { PFC_MOST_OFFSETS = 5 };
+/* Where the parts start, in one form or the other. The first follows the schema, and the header
+ * gives the rest. A table is two parts: its items and its buckets. */
+enum {
+    PFC_RECORD_ITEMS,
+    PFC_RECORD_BUCKETS,
+    PFC_FRAME_ITEMS,
+    PFC_FRAME_BUCKETS,
+    PFC_STACK_ITEMS,
+    PFC_STACK_BUCKETS,
+    PFC_MOST_PARTS
+};
+enum {
+    PFC_RADIX_FRAMES,
+    PFC_RADIX_ARRAY,
+    PFC_RADIX_RECORD_ITEMS,
+    PFC_RADIX_RECORD_BUCKETS,
+    PFC_RADIX_DATA
+};
 
 typedef struct pfc_memprof_layout {
-    uint8_t offsets;
+    uint8_t offsets, tables;
     uint8_t stack_form;
     bool has_extras; /* A summary, callees and the data-access profile. */
     uint8_t container;
@@ -49,12 +63,12 @@ static inline pfc_memprof_frame pfc_memprof_decode_frame(const uint8_t *bytes)
                                pfc_load_u32(bytes + 12), bytes[16] != 0};
 }
 
+/* The first 16 bytes: all but the inline flag, which stack ids ignore. */
 static inline void pfc_memprof_encode_frame(const pfc_memprof_frame *frame, uint8_t *bytes)
 {
     pfc_store_u64(bytes, frame->function);
     pfc_store_u32(bytes + 8, frame->line_offset);
     pfc_store_u32(bytes + 12, frame->column);
-    bytes[16] = frame->is_inline;
 }
 
 #endif

@@ -23,7 +23,7 @@ typedef struct pfc_heap_frame {
 /* A stack is a path of frame ids whose root is the outermost caller, so its last label is the leaf.
  * There may be frames and paths that no site uses. */
 typedef struct pfc_heap_site {
-    uint32_t record : 31, kind : 1;
+    uint32_t kind : 1, record : 31;
     uint32_t next, stack;
     uint32_t values_at;
     union {
@@ -44,14 +44,14 @@ static inline const uint8_t *pfc_heap_frame_at(const pfc_memprof_builder *builde
 }
 
 /* The site that a link names, or NULL. */
-static inline pfc_heap_site *pfc_heap_follow(const pfc_memprof_builder *builder, uint32_t link)
+PFC_APART inline pfc_heap_site *pfc_heap_follow(const pfc_memprof_builder *builder, uint32_t link)
 {
     return link ? &PFC_ITEMS(builder->sites, pfc_heap_site)[link - 1] : NULL;
 }
 
-#define PFC_EACH_SITE(site, builder, record, kind)                                     \
-    for (const pfc_heap_site *(site) = pfc_heap_follow(builder, (record)->first[kind]); \
-         (site); (site) = pfc_heap_follow(builder, (site)->next))
+#define PFC_EACH_SITE(site, builder, record, kind)                                              \
+    for (const pfc_heap_site *(site) = pfc_heap_follow(builder, (record)->first[kind]); (site); \
+         (site) = pfc_heap_follow(builder, (site)->next))
 
 /* A site's fields or callees. It must have at least one. */
 static inline uint64_t *pfc_heap_values(const pfc_memprof_builder *builder,

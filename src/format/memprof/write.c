@@ -1,7 +1,5 @@
 #include "format/memprof/write.h"
 
-#include "format/table_write.h"
-
 void pfc_memprof_put_schema(const pfc_memprof_plan *plan, pfc_sink *out)
 {
     pfc_put_size(out, pfc_heap_count_fields(plan->schema));
@@ -44,13 +42,20 @@ static uint64_t function_of(const void *context, uint32_t id)
     return pfc_heap_record_at(((const pfc_memprof_plan *)context)->builder, id)->function;
 }
 
-size_t pfc_memprof_put_records(const pfc_memprof_plan *plan, pfc_sink *out)
+void pfc_memprof_put_table(pfc_memprof_plan *plan, int items, pfc_sink *out)
 {
-    pfc_table_source records = {.context = plan,
-                                .count = plan->builder->records.array.count,
-                                .hash = function_of,
-                                .put_value = put_record};
-    return pfc_table_write(&records, plan->builder->scratch, out);
+    plan->table.context = plan;
+    plan->parts[items] = out->position;
+    plan->parts[items + 1] = pfc_table_write(&plan->table, plan->builder->scratch, out);
+}
+
+void pfc_memprof_put_records(pfc_memprof_plan *plan, int items, pfc_sink *out)
+{
+    plan->table.count = plan->builder->records.array.count;
+    plan->table.omits_key_size = false;
+    plan->table.hash = function_of;
+    plan->table.put_value = put_record;
+    pfc_memprof_put_table(plan, items, out);
 }
 
 static size_t put_section(void *context, pfc_sink *out)
@@ -58,8 +63,8 @@ static size_t put_section(void *context, pfc_sink *out)
     pfc_memprof_plan *plan = context;
     size_t start = out->position, version = plan->writer->version;
     if (version > 0) pfc_put_size(out, version);
-    for (size_t i = 0; i < pfc_memprof_layouts[version].offsets; i++)
-        pfc_put_size(out, plan->offsets[i]);
+    for (size_t i = 1; i <= pfc_memprof_layouts[version].offsets; i++)
+        pfc_put_size(out, plan->parts[i]);
     plan->writer->put_parts(plan, out);
     return start;
 }
@@ -68,33 +73,25 @@ pfc_status pfc_memprof_emitter(const pfc_memprof_builder *builder,
                                const pfc_memprof_writer *version, pfc_memprof_schema schema,
                                pfc_emitter *emitter)
 {
-    uint32_t frames = builder->frames.array.count;
     pfc_memprof_plan *plan = pfc_alloc(builder->scratch, 1, version->plan_size);
-    pfc_blake3 *hasher = PFC_NEW(builder->scratch, pfc_blake3, 1);
-    uint64_t *ids = PFC_NEW(builder->scratch, uint64_t, frames);
-    if (!plan || !hasher || !ids) return PFC_NO_SPACE;
-    for (uint32_t id = 0; id < frames; id++) {
-        pfc_blake3_begin(hasher);
-        pfc_blake3_add(hasher, pfc_heap_frame_at(builder, id), PFC_FRAME_SIZE);
-        ids[id] = pfc_blake3_end(hasher);
-    }
+    if (!plan) return PFC_NO_SPACE;
     plan->builder = builder;
     plan->writer = version;
     plan->schema = schema & PFC_MEMPROF_FULL_SCHEMA;
-    plan->hasher = hasher;
-    plan->frame_ids = ids;
     *emitter = (pfc_emitter){put_section, plan};
-    return version->prepare(plan) ? PFC_OK : PFC_NO_SPACE;
+    return !version->prepare || version->prepare(plan) ? PFC_OK : PFC_NO_SPACE;
 }
 
 pfc_status pfc_memprof_write(const pfc_memprof_builder *builder, const pfc_memprof_writer *version,
                              pfc_memprof_schema schema, pfc_sink *out)
 {
     pfc_mark mark = pfc_arena_mark(builder->scratch);
-    pfc_indexed_parts parts = {.version = pfc_memprof_layouts[version->version].container};
+    pfc_indexed_parts *parts = PFC_NEW(builder->scratch, pfc_indexed_parts, 1);
+    if (!parts) return PFC_NO_SPACE;
+    parts->version = pfc_memprof_layouts[version->version].container;
     pfc_status status =
-        pfc_memprof_emitter(builder, version, schema, &parts.sections[PFC_SECTION_MEMPROF]);
-    if (status == PFC_OK) status = pfc_indexed_write(&parts, out);
+        pfc_memprof_emitter(builder, version, schema, &parts->sections[PFC_SECTION_MEMPROF]);
+    if (status == PFC_OK) status = pfc_indexed_write(parts, out);
     pfc_arena_rewind(builder->scratch, mark);
     return status;
 }

@@ -1,211 +1,73 @@
 /* Versions 3 and 4, which keep frames in one array and stacks in another, the radix array.
  *
- * LLVM makes that array by sorting whole stacks. The same words follow from the tree of paths, in
- * time that does not depend on depth. A path owns a span of the array, which holds these items:
- * its own length, if it is a stack, and then its children's spans, rarest frame first. One word
- * follows each item. The last of those is the path's frame, and the others jump forward to it.
- * The root has no frame, so nothing follows its items. */
-#include "base/sort.h"
+ * The tree of paths is such an array as it stands, if children come first and each path has three
+ * words: its length, its frame, and a jump to its parent's frame. That takes no memory to write. */
 #include "format/memprof/data.h"
 #include "format/memprof/write.h"
 
-/* These only settle an order, so it does no harm if they wrap. */
-typedef struct usage {
-    uint32_t stacks;    /* How often it occurs in distinct stacks... */
-    uint32_t positions; /* ...and its distances from their leaves, summed. */
-} usage;
-
-typedef struct frame_plan {
-    usage usage;
-    uint32_t index; /* In the frame array; until that is known, whether it is in use. */
-} frame_plan;
-
-typedef struct span {
-    usage usage;
-    uint32_t size, start;
-    uint32_t unplaced; /* The words at its front that no child has been given. */
-} span;
-
-typedef struct radix_plan {
-    pfc_memprof_plan common;
-    frame_plan *frames;
-    span *spans; /* By path. */
-    uint32_t *frame_order, *words;
-    uint32_t frame_count;
-    pfc_bytes data;
-    pfc_memprof_summary summary;
-} radix_plan;
-
-static const pfc_path *path_at(const radix_plan *plan, uint32_t id)
-{
-    return pfc_path_at(&plan->common.builder->stacks, id);
-}
-
-/* The words that an item of `size` takes in the span of `parent`. */
-static uint32_t extent(uint32_t size, uint32_t parent)
-{
-    return size + (parent != PFC_ROOT);
-}
-
-static void measure(radix_plan *plan)
-{
-    const pfc_memprof_builder *builder = plan->common.builder;
-    for (uint32_t link = 1; link <= builder->sites.count; link++) {
-        uint32_t stack = pfc_heap_follow(builder, link)->stack;
-        plan->spans[stack].usage.stacks = 1;
-        plan->spans[stack].unplaced = plan->spans[stack].size = extent(1, stack);
-    }
-    for (uint32_t id = builder->stacks.array.count; id > PFC_ROOT; id--) {
-        const pfc_path *path = path_at(plan, id);
-        span *own = &plan->spans[id], *parent = &plan->spans[path->parent];
-        frame_plan *frame = &plan->frames[path->label];
-        if (own->size == 0) continue;
-        frame->index = true;
-        frame->usage.stacks += own->usage.stacks;
-        frame->usage.positions += own->usage.positions;
-        parent->usage.stacks += own->usage.stacks;
-        parent->usage.positions += own->usage.positions + own->usage.stacks;
-        parent->unplaced = parent->size += extent(own->size, path->parent);
-    }
-}
-
-static bool frame_before(const void *context, uint32_t a, uint32_t b)
-{
-    const radix_plan *plan = context;
-    const usage *first = &plan->frames[a].usage, *second = &plan->frames[b].usage;
-    if (first->stacks != second->stacks) return first->stacks > second->stacks;
-    if (first->positions != second->positions) return first->positions < second->positions;
-    return plan->common.frame_ids[a] < plan->common.frame_ids[b];
-}
-
-static bool sibling_before(const void *context, uint32_t a, uint32_t b)
-{
-    const radix_plan *plan = context;
-    a = path_at(plan, a)->label;
-    b = path_at(plan, b)->label;
-    uint32_t first = plan->frames[a].usage.stacks, second = plan->frames[b].usage.stacks;
-    return first != second ? first < second : plan->common.frame_ids[a] < plan->common.frame_ids[b];
-}
-
-static void order_frames(radix_plan *plan, uint32_t *spare)
-{
-    for (uint32_t id = 0; id < plan->common.builder->frames.array.count; id++)
-        if (plan->frames[id].index) plan->frame_order[plan->frame_count++] = id;
-    pfc_sort(plan->frame_order, spare, plan->frame_count, frame_before, plan);
-    for (uint32_t i = 0; i < plan->frame_count; i++) plan->frames[plan->frame_order[i]].index = i;
-}
-
-/* Gives each span its start within its parent's. An only item has 0 already, and most are. */
-static void place_siblings(radix_plan *plan, uint32_t *siblings, uint32_t *spare)
-{
-    uint32_t count = 0;
-    for (uint32_t id = 1; id <= plan->common.builder->stacks.array.count; id++) {
-        uint32_t size = plan->spans[id].size, parent = path_at(plan, id)->parent;
-        if (size == 0) continue;
-        if (extent(size, parent) == plan->spans[parent].size)
-            plan->spans[parent].unplaced = 0;
-        else
-            siblings[count++] = id;
-    }
-    pfc_sort(siblings, spare, count, sibling_before, plan);
-    while (count-- > 0) {
-        span *own = &plan->spans[siblings[count]];
-        uint32_t parent = path_at(plan, siblings[count])->parent;
-        own->start = plan->spans[parent].unplaced -= extent(own->size, parent);
-    }
-}
-
-/* Sets the word at `at` to jump to the last of `target`, unless it is that word. */
-static void jump(uint32_t *words, uint32_t at, const span *target)
-{
-    uint32_t distance = target->start + target->size - 1 - at;
-    if (distance) words[at] = 0 - distance;
-}
-
-static void fill_words(radix_plan *plan)
-{
-    for (uint32_t id = 1; id <= plan->common.builder->stacks.array.count; id++) {
-        const pfc_path *path = path_at(plan, id);
-        span *own = &plan->spans[id], *parent = &plan->spans[path->parent];
-        if (own->size == 0) continue;
-        own->start += parent->start;
-        plan->words[own->start + own->size - 1] = plan->frames[path->label].index;
-        if (path->parent != PFC_ROOT) jump(plan->words, own->start + own->size, parent);
-        if (own->unplaced) {
-            plan->words[own->start] = path->depth;
-            jump(plan->words, own->start + 1, own);
-        }
-    }
-}
-
-static bool prepare_arrays(pfc_memprof_plan *common)
-{
-    radix_plan *plan = (radix_plan *)common;
-    pfc_arena *scratch = common->builder->scratch;
-    size_t frames = common->builder->frames.array.count;
-    size_t paths = common->builder->stacks.array.count;
-    plan->frames = PFC_NEW(scratch, frame_plan, frames);
-    plan->frame_order = PFC_NEW(scratch, uint32_t, frames);
-    plan->spans = PFC_NEW(scratch, span, paths + 1);
-    if (!plan->frames || !plan->frame_order || !plan->spans) return false;
-    measure(plan);
-    /* There are more words than paths in use, and no fewer paths than frames or siblings, so the
-     * array can be the sorts' spare room until it is filled. */
-    plan->words = PFC_NEW(scratch, uint32_t, plan->spans[PFC_ROOT].size);
-    uint32_t *siblings = PFC_NEW_RAW(scratch, uint32_t, paths);
-    if (!plan->words || !siblings) return false;
-    order_frames(plan, plan->words);
-    place_siblings(plan, siblings, plan->words);
-    if (plan->spans[PFC_ROOT].unplaced) plan->words[0] = 0; /* The empty stack's length. */
-    fill_words(plan);
-    return true;
-}
+enum { WORDS_A_PATH = 3 };
 
 static void put_index(const pfc_memprof_plan *plan, uint32_t stack, pfc_sink *out)
 {
-    pfc_put_u32(out, ((const radix_plan *)plan)->spans[stack].start);
+    pfc_put_u32(out, WORDS_A_PATH * (plan->builder->stacks.array.count - stack));
 }
 
-static void put_arrays_and_records(pfc_memprof_plan *common, pfc_sink *out)
+static void put_arrays_and_records(pfc_memprof_plan *plan, pfc_sink *out)
 {
-    const radix_plan *plan = (const radix_plan *)common;
-    pfc_memprof_put_schema(common, out);
-    for (uint32_t i = 0; i < plan->frame_count; i++)
-        pfc_put(out, pfc_heap_frame_at(common->builder, plan->frame_order[i]), PFC_FRAME_SIZE);
-    common->offsets[PFC_RADIX_ARRAY] = out->position;
-    for (uint32_t i = 0; i < plan->spans[PFC_ROOT].size; i++) pfc_put_u32(out, plan->words[i]);
-    common->offsets[PFC_RADIX_RECORD_ITEMS] = out->position;
-    common->offsets[PFC_RADIX_RECORD_BUCKETS] = pfc_memprof_put_records(common, out);
+    const pfc_memprof_builder *builder = plan->builder;
+    pfc_memprof_put_schema(plan, out);
+    for (uint32_t frame = 0; frame < builder->frames.array.count; frame++)
+        pfc_put(out, pfc_heap_frame_at(builder, frame), PFC_FRAME_SIZE);
+    plan->parts[PFC_RADIX_ARRAY] = out->position;
+    for (uint32_t id = builder->stacks.array.count; id > PFC_ROOT; id--) {
+        const pfc_path *path = pfc_planned_path(plan, id);
+        pfc_put_u32(out, path->depth);
+        pfc_put_u32(out, path->label);
+        pfc_put_u32(out, 1 - WORDS_A_PATH * (id - path->parent));
+    }
+    pfc_put_u32(out, 0); /* The empty stack. */
+    pfc_memprof_put_records(plan, PFC_RADIX_RECORD_ITEMS, out);
 }
 
-const pfc_memprof_writer pfc_memprof_v3 = {3, sizeof(radix_plan), prepare_arrays,
+const pfc_memprof_writer pfc_memprof_v3 = {3, sizeof(pfc_memprof_plan), NULL,
                                            put_arrays_and_records, put_index};
 
 /* ---- Version 4 ---- */
 
-static bool prepare_with_extras(pfc_memprof_plan *common)
+bool pfc_memprof_prepare_extras(pfc_memprof_plan *common)
 {
-    radix_plan *plan = (radix_plan *)common;
+    pfc_radix_plan *plan = (pfc_radix_plan *)common;
     const pfc_memprof_builder *builder = common->builder;
     return (!builder->data || builder->data->encode(builder, &plan->data)) &&
-           pfc_heap_summarize(builder, NULL, &plan->summary) && prepare_arrays(common);
+           pfc_heap_summarize(builder, NULL, &plan->summary);
 }
 
-static void put_with_extras(pfc_memprof_plan *common, pfc_sink *out)
+void pfc_memprof_put_stored_summary(const pfc_memprof_plan *common, pfc_sink *out)
 {
-    const radix_plan *plan = (const radix_plan *)common;
-    const uint64_t *contexts = plan->summary.contexts, *largest = plan->summary.largest_size;
+    const pfc_memprof_summary *summary = &((const pfc_radix_plan *)common)->summary;
+    const uint64_t *contexts = summary->contexts, *largest = summary->largest_size;
     pfc_put_u32(out, PFC_MEMPROF_SUMMARY_FIELDS);
     pfc_put_size(out, (size_t)contexts[0] + (size_t)contexts[1] + (size_t)contexts[2]);
-    pfc_put_u64(out, contexts[PFC_MEMPROF_COLD]);
-    pfc_put_u64(out, contexts[PFC_MEMPROF_HOT]);
+    pfc_put_size(out, (size_t)contexts[PFC_MEMPROF_COLD]);
+    pfc_put_size(out, (size_t)contexts[PFC_MEMPROF_HOT]);
     pfc_put_u64(out, largest[PFC_MEMPROF_COLD]);
     pfc_put_u64(out, largest[PFC_MEMPROF_NOT_COLD]);
     pfc_put_u64(out, largest[PFC_MEMPROF_HOT]);
-    put_arrays_and_records(common, out);
-    if (plan->data.size) common->offsets[PFC_RADIX_DATA] = out->position;
-    pfc_put_bytes(out, plan->data);
 }
 
-const pfc_memprof_writer pfc_memprof_v4 = {4, sizeof(radix_plan), prepare_with_extras,
+void pfc_memprof_put_data(pfc_memprof_plan *common, pfc_sink *out)
+{
+    pfc_bytes data = ((const pfc_radix_plan *)common)->data;
+    if (data.size) common->parts[PFC_RADIX_DATA] = out->position;
+    pfc_put_bytes(out, data);
+}
+
+static void put_with_extras(pfc_memprof_plan *plan, pfc_sink *out)
+{
+    pfc_memprof_put_stored_summary(plan, out);
+    put_arrays_and_records(plan, out);
+    pfc_memprof_put_data(plan, out);
+}
+
+const pfc_memprof_writer pfc_memprof_v4 = {4, sizeof(pfc_radix_plan), pfc_memprof_prepare_extras,
                                            put_with_extras, put_index};

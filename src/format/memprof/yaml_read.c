@@ -40,7 +40,8 @@ static void need_room(const reader *self, bool has_room)
     if (!has_room) pfc_fail(&self->yaml.in, PFC_NO_SPACE, NULL);
 }
 
-static map open_map(reader *self, const pfc_yaml_scope *parent, const pfc_bytes *keys, uint32_t count)
+static map open_map(reader *self, const pfc_yaml_scope *parent, const pfc_bytes *keys,
+                    uint32_t count)
 {
     pfc_yaml_scope scope = pfc_yaml_open(&self->yaml, parent, PFC_YAML_MAP);
     return (map){scope, keys, count, 0, self->yaml.in.at};
@@ -134,7 +135,8 @@ static bool read_printed_frame(reader *self, pfc_memprof_frame *frame)
     pfc_bytes text = pfc_bytes_from(in->file, in->at);
     if (!pfc_consume(&text, PFC_TEXT(" { Function: 0x")) ||
         !pfc_consume_number(&text, 16, &frame->function) ||
-        !pfc_consume(&text, PFC_TEXT(", LineOffset: ")) || !consume_decimal(&text, &frame->line_offset) ||
+        !pfc_consume(&text, PFC_TEXT(", LineOffset: ")) ||
+        !consume_decimal(&text, &frame->line_offset) ||
         !pfc_consume(&text, PFC_TEXT(", Column: ")) || !consume_decimal(&text, &frame->column))
         return false;
     frame->is_inline = !pfc_consume(&text, PFC_TEXT(", IsInlineFrame: false }"));
@@ -338,7 +340,8 @@ static void read_sampled(reader *self, const pfc_yaml_scope *parent)
 
 static void read_cold_symbol(reader *self, const pfc_yaml_scope *parent)
 {
-    add_datum(self, &(pfc_memprof_datum){.symbol = read_symbol(self, parent), .is_known_cold = true});
+    add_datum(self,
+              &(pfc_memprof_datum){.symbol = read_symbol(self, parent), .is_known_cold = true});
 }
 
 static void read_cold_literal(reader *self, const pfc_yaml_scope *parent)

@@ -198,7 +198,8 @@ static void put_data_list(const writer *self, pfc_data_list list, const char *ke
 
 /* ---- The document ---- */
 
-/* A stored summary tells stacks apart by their inline flags, and one that LLVM computes does not. */
+/* A stored summary tells stacks apart by their inline flags, and one that LLVM computes does not.
+ */
 static bool summarize(const pfc_memprof_builder *builder, pfc_memprof_summary *summary)
 {
     pfc_set contexts = PFC_SET_OF(uint64_t, sizeof(uint64_t));
@@ -228,8 +229,8 @@ static void put_summary(const writer *self, const pfc_memprof_summary *summary)
     if (pfc_data_count(self->builder) == 0) return;
     put_number_line(out, "#   Num hot symbols and string literals: ",
                     pfc_data_count_in(self->builder, PFC_SAMPLED));
-    put_number_line(out, "#   Num known cold symbols: ",
-                    pfc_data_count_in(self->builder, PFC_COLD_SYMBOLS));
+    put_number_line(
+        out, "#   Num known cold symbols: ", pfc_data_count_in(self->builder, PFC_COLD_SYMBOLS));
     put_number_line(out, "#   Num known cold string literals: ",
                     pfc_data_count_in(self->builder, PFC_COLD_LITERALS));
 }
@@ -267,8 +268,9 @@ pfc_status pfc_memprof_write_yaml(const pfc_memprof_builder *builder,
 {
     pfc_mark mark = pfc_arena_mark(builder->scratch);
     pfc_memprof_summary computed;
-    writer self = {builder, out, NULL,
-                   pfc_sorted_ids(builder->scratch, pfc_data_count(builder), datum_before, builder)};
+    writer self = {
+        builder, out, NULL,
+        pfc_sorted_ids(builder->scratch, pfc_data_count(builder), datum_before, builder)};
     pfc_status status = PFC_NO_SPACE;
     if (self.data_order && make_frame_lines(&self) && (summary || summarize(builder, &computed))) {
         put_summary(&self, summary ? summary : &computed);

@@ -18,12 +18,12 @@ typedef struct step {
 typedef struct loader {
     pfc_memprof_builder *builder;
     const pfc_memprof *profile;
-    pfc_stack_form form;
     pfc_arena *scratch;
     pfc_error *err;
     pfc_set frames, stacks;
     pfc_array frame_array;
-    uint32_t *stack_from; /* By word of the radix array: the stack that starts there, or PFC_ROOT. */
+    uint32_t
+        *stack_from; /* By word of the radix array: the stack that starts there, or PFC_ROOT. */
     pfc_array steps, callees;
 } loader;
 
@@ -38,12 +38,7 @@ static bool need_room(const loader *self, bool has_room)
     return has_room && is_ok(self);
 }
 
-static size_t offset_of(const loader *self, pfc_bytes part)
-{
-    return (size_t)(part.data - self->profile->records.file.data);
-}
-
-static bool refuse(const loader *self, size_t at, const char *what)
+static bool refuse(const loader *self, const uint8_t *at, const char *what)
 {
     pfc_cursor in = pfc_memprof_cursor(self->profile, at, self->err);
     pfc_fail(&in, PFC_MALFORMED, what);
@@ -52,29 +47,31 @@ static bool refuse(const loader *self, size_t at, const char *what)
 
 /* ---- Tables ---- */
 
-static bool next_item(const loader *self, const pfc_table *table, pfc_table_walk *walk,
-                      pfc_table_item *item)
+static bool next_item(const loader *self, int which, pfc_table_walk *walk, pfc_table_item *item)
 {
+    const pfc_table *table = &self->profile->tables[which];
     if (walk->seen == 0 && pfc_table_check(table, self->err) != PFC_OK) return false;
     if (!pfc_table_next(table, walk, item, self->err)) return false;
     return (item->key.size == sizeof(uint64_t) && pfc_load_u64(item->key.data) == item->hash) ||
-           refuse(self, offset_of(self, item->key), "a key differs from its hash");
+           refuse(self, item->key.data, "a key differs from its hash");
 }
 
 static void define(loader *self, pfc_set *aliases, const pfc_table_item *item, uint32_t id)
 {
     uint32_t known = aliases->array.count, at = pfc_set_intern(aliases, self->scratch, &item->hash);
     if (!need_room(self, at != PFC_NONE && id != PFC_NONE)) return;
-    if (at < known) refuse(self, offset_of(self, item->key), "a table holds one key twice");
+    if (at < known) refuse(self, item->key.data, "a table holds one key twice");
     PFC_ITEMS(aliases->array, alias)[at].id = id;
 }
 
-static uint32_t look_up(const loader *self, const pfc_set *aliases, uint64_t key, size_t at)
+/* Steps over the key at a site's place. */
+static uint32_t look_up(const loader *self, const pfc_set *aliases, pfc_memprof_site *site)
 {
+    uint64_t key = pfc_load_u64(site->at);
     uint32_t found = pfc_set_find(aliases, &key);
-    if (found != PFC_NONE) return PFC_ITEMS(aliases->array, alias)[found].id;
-    pfc_memprof_fail_missing(self->profile, at, key, self->err);
-    return PFC_NONE;
+    if (found == PFC_NONE) pfc_memprof_fail_missing(site, self->err);
+    site->at += sizeof key;
+    return found == PFC_NONE ? PFC_NONE : PFC_ITEMS(aliases->array, alias)[found].id;
 }
 
 /* ---- Frames ---- */
@@ -88,33 +85,38 @@ static uint32_t add_frame(const loader *self, const uint8_t *bytes)
 static void load_frame_table(loader *self)
 {
     pfc_table_item item;
-    for (pfc_table_walk walk = {0}; next_item(self, &self->profile->frames, &walk, &item);)
+    for (pfc_table_walk walk = {0}; next_item(self, PFC_FRAME_TABLE, &walk, &item);)
         if (item.value.size == PFC_FRAME_SIZE ||
-            refuse(self, offset_of(self, item.value), "a frame has the wrong size"))
+            refuse(self, item.value.data, "a frame has the wrong size"))
             define(self, &self->frames, &item, add_frame(self, item.value.data));
 }
 
 static void load_frame_array(loader *self)
 {
-    const pfc_memprof *profile = self->profile;
-    size_t at = profile->frames_at, radix_size = profile->records.payload_at - profile->radix_at;
-    for (; profile->radix_at - at >= PFC_FRAME_SIZE; at += PFC_FRAME_SIZE) {
+    const uint8_t *at = pfc_memprof_part(self->profile, PFC_RADIX_FRAMES);
+    const uint8_t *words = pfc_memprof_part(self->profile, PFC_RADIX_ARRAY);
+    const uint8_t *end = pfc_memprof_part(self->profile, PFC_RADIX_RECORD_ITEMS);
+    for (; words - at >= PFC_FRAME_SIZE; at += PFC_FRAME_SIZE) {
         uint32_t *id = pfc_array_push(&self->frame_array, self->scratch);
-        if (id) *id = add_frame(self, profile->records.file.data + at);
+        if (id) *id = add_frame(self, at);
         if (!need_room(self, id && *id != PFC_NONE)) return;
     }
-    if (at != profile->radix_at || radix_size % 4) refuse(self, at, "an array has the wrong size");
-    self->stack_from = PFC_NEW(self->scratch, uint32_t, radix_size / 4 + 1);
+    if (at != words || end < words || (end - words) % 4) {
+        refuse(self, at, "an array has the wrong size");
+        return;
+    }
+    self->stack_from = PFC_NEW(self->scratch, uint32_t, (size_t)(end - words) / 4 + 1);
     need_room(self, self->stack_from);
 }
 
 static uint32_t read_frame(loader *self, pfc_memprof_site *site)
 {
-    size_t at = site->at;
-    uint64_t key = pfc_memprof_read_frame_key(site, self->err);
-    if (self->form == PFC_STACK_RADIX && key < self->frame_array.count)
-        return PFC_ITEMS(self->frame_array, uint32_t)[key];
-    return look_up(self, &self->frames, key, at);
+    site->depth--;
+    if (self->profile->stack_form != PFC_STACK_RADIX) return look_up(self, &self->frames, site);
+    uint32_t index = pfc_memprof_read_frame_index(site, self->err);
+    if (index < self->frame_array.count) return PFC_ITEMS(self->frame_array, uint32_t)[index];
+    pfc_memprof_fail_missing(site, self->err);
+    return PFC_NONE;
 }
 
 /* ---- Stacks ---- */
@@ -128,7 +130,8 @@ static uint32_t read_stack(loader *self, pfc_memprof_site *site)
         pfc_memprof_fail_too_deep(&in);
     }
     for (self->steps.count = 0; site->depth && is_ok(self);) {
-        uint32_t word = (uint32_t)((site->at - self->profile->radix_at) / 4);
+        uint32_t word =
+            (uint32_t)((site->at - pfc_memprof_part(self->profile, PFC_RADIX_ARRAY)) / 4);
         if (self->stack_from && self->stack_from[word] != PFC_ROOT) {
             stack = self->stack_from[word];
             if (pfc_path_depth(&self->builder->stacks, stack) != site->depth)
@@ -150,10 +153,10 @@ static uint32_t read_stack(loader *self, pfc_memprof_site *site)
 static void load_stack_table(loader *self)
 {
     pfc_table_item item;
-    for (pfc_table_walk walk = {0}; next_item(self, &self->profile->stacks, &walk, &item);) {
+    for (pfc_table_walk walk = {0}; next_item(self, PFC_STACK_TABLE, &walk, &item);) {
         pfc_memprof_site site = {.depth = item.value.size / sizeof(uint64_t),
                                  .profile = self->profile,
-                                 .at = offset_of(self, item.value)};
+                                 .at = item.value.data};
         if (item.value.size % sizeof(uint64_t)) refuse(self, site.at, "a stack has the wrong size");
         define(self, &self->stacks, &item, read_stack(self, &site));
     }
@@ -175,22 +178,24 @@ static uint32_t add_site(loader *self, uint64_t function, uint32_t stack,
         if (!callee) return PFC_NONE;
         *callee = pfc_memprof_site_callee(site, self->callees.count - 1);
     }
-    return pfc_heap_add_call(self->builder, function, stack, self->callees.items, site->callee_count);
+    return pfc_heap_add_call(self->builder, function, stack, self->callees.items,
+                             site->callee_count);
 }
 
 static void load_records(loader *self)
 {
     pfc_set functions = PFC_SET_OF(alias, sizeof(uint64_t));
     pfc_table_item item;
-    for (pfc_table_walk walk = {0}; next_item(self, &self->profile->records, &walk, &item);) {
-        pfc_memprof_record record = {item.hash, self->profile, item.value, 0, 0};
+    for (pfc_table_walk walk = {0}; next_item(self, PFC_RECORD_TABLE, &walk, &item);) {
+        pfc_memprof_record record = {item.hash, self->profile, 0, 0, item.value};
         define(self, &functions, &item, pfc_heap_add_record(self->builder, item.hash));
         for (pfc_memprof_site site; pfc_memprof_read_site(&record, &site, self->err);) {
-            uint32_t stack = self->form == PFC_STACK_BY_ID
-                                 ? look_up(self, &self->stacks, site.stack_key, site.at)
+            uint32_t stack = self->profile->stack_form == PFC_STACK_BY_ID
+                                 ? look_up(self, &self->stacks, &site)
                                  : read_stack(self, &site);
             if (is_ok(self)) need_room(self, add_site(self, item.hash, stack, &site) != PFC_NONE);
         }
+        if (record.rest.size) refuse(self, record.rest.data, "a record is too long");
     }
 }
 
@@ -210,7 +215,6 @@ pfc_status pfc_memprof_load(pfc_memprof_builder *builder, const pfc_memprof *pro
     pfc_mark mark = pfc_arena_mark(scratch);
     loader self = {.builder = builder,
                    .profile = profile,
-                   .form = (pfc_stack_form)pfc_memprof_layouts[profile->version].stack_form,
                    .scratch = scratch,
                    .err = err,
                    .frames = PFC_SET_OF(alias, sizeof(uint64_t)),
@@ -219,11 +223,11 @@ pfc_status pfc_memprof_load(pfc_memprof_builder *builder, const pfc_memprof *pro
                    .steps = PFC_ARRAY_OF(step),
                    .callees = PFC_ARRAY_OF(uint64_t)};
     if (!is_ok(&self)) return err->status;
-    if (self.form == PFC_STACK_RADIX)
+    if (profile->stack_form == PFC_STACK_RADIX)
         load_frame_array(&self);
     else
         load_frame_table(&self);
-    if (self.form == PFC_STACK_BY_ID) load_stack_table(&self);
+    if (profile->stack_form == PFC_STACK_BY_ID) load_stack_table(&self);
     load_records(&self);
     load_data(&self);
     builder->schema |= profile->schema;

@@ -1,0 +1,34 @@
+#include "format/memprof/ids.h"
+
+#include "coding/blake3.h"
+
+uint64_t *pfc_heap_frame_ids(const pfc_memprof_builder *builder)
+{
+    uint64_t *ids = PFC_NEW_RAW(builder->scratch, uint64_t, builder->frames.array.count);
+    for (uint32_t frame = 0; ids && frame < builder->frames.array.count; frame++) {
+        pfc_blake3 hasher;
+        pfc_blake3_begin(&hasher);
+        pfc_blake3_add(&hasher, pfc_heap_frame_at(builder, frame), PFC_FRAME_SIZE);
+        ids[frame] = pfc_blake3_end(&hasher);
+    }
+    return ids;
+}
+
+uint64_t *pfc_heap_stack_ids(const pfc_memprof_builder *builder, const uint64_t *frame_ids,
+                             const uint32_t *stacks, uint32_t count)
+{
+    uint64_t *ids = PFC_NEW_RAW(builder->scratch, uint64_t, count);
+    for (uint32_t i = 0; ids && i < count; i++) {
+        pfc_blake3 hasher;
+        pfc_blake3_begin(&hasher);
+        for (uint32_t id = stacks[i]; id != PFC_ROOT;) {
+            const pfc_path *path = pfc_path_at(&builder->stacks, id);
+            uint8_t bytes[sizeof(uint64_t)];
+            pfc_store_u64(bytes, frame_ids[path->label]);
+            pfc_blake3_add(&hasher, bytes, sizeof bytes);
+            id = path->parent;
+        }
+        ids[i] = pfc_blake3_end(&hasher);
+    }
+    return ids;
+}

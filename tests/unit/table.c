@@ -46,7 +46,7 @@ static void put_item_number(const void *context, uint32_t item, pfc_sink *out)
 /* The table follows 8 bytes, since offset 0 cannot hold a chain. */
 static size_t write_table(const uint64_t *seed, uint32_t count, pfc_sink *out)
 {
-    pfc_table_source source = {seed, count, false, hash_of, NULL, put_item_number};
+    pfc_table_source source = {seed, count, false, hash_of, NULL, put_item_number, 0};
     pfc_arena scratch = ARENA_IN(memory);
     pfc_put_u64(out, 0);
     return pfc_table_write(&source, &scratch, out);

@@ -43,8 +43,7 @@ pfc_status pfc_counters_write_raw(const pfc_records *records, pfc_sink *out);
 #define PFC_COUNTERS_ARENA_SIZE(functions) (14 * (size_t)(functions) + 24)
 
 /* A .profdata file that LLVM 19 and later read. It borrows from `scratch` and gives all back.
- * Functions that share both name and hash have their counts moved to the first of them, whose value
- * profile stands for all.
+ * Functions that share both name and hash are summed, and the first one's values stand for all.
  * PFC_NO_SPACE     `scratch` is too small. Nothing was written.
  * PFC_UNSUPPORTED  The names are compressed: compile with -mllvm -enable-name-compression=false.
  * PFC_LIMIT        There are more than 65535 functions.

@@ -15,7 +15,7 @@ typedef struct name_index {
     const pfc_records *records;
     pfc_arena *scratch;
     uint32_t record_count, item_count;
-    uint16_t *order;    /* Records by name and hash, no two alike. */
+    uint16_t *order;    /* Records by name and hash. */
     uint16_t *first;    /* For each item, where its records start in `order`. */
     uint32_t *name_at;  /* For each item, its name's offset in the names. */
     bool wants_context; /* Which of the two summaries is being written. */
@@ -36,7 +36,7 @@ static uint8_t *bitmap_of(const pfc_record_head *record, const pfc_record_tail *
     return (uint8_t *)((uintptr_t)record + tail->bitmap); /* NOLINT(*-no-int-to-ptr) */
 }
 
-static uint64_t counter_of(const pfc_records *records, const pfc_record_head *record, uint32_t i)
+static uint64_t own_count(const pfc_records *records, const pfc_record_head *record, uint32_t i)
 {
     const void *counters = counters_of(record);
     if (pfc_counters_are_bytes(records->counters)) return ((const uint8_t *)counters)[i] == 0;
@@ -70,29 +70,41 @@ static bool is_before(const void *context, uint32_t a, uint32_t b)
                                                : left->hash < right->hash;
 }
 
-/* A static function in a file that is compiled twice has two records, and readers look at one.
- * Moving the counts leaves every later profile of this run the same, once merged. */
-static void move_counts(const pfc_records *records, const pfc_record_head *from,
-                        const pfc_record_head *to)
+/* A static function in a file that is compiled twice has two records, and readers look at one. So
+ * the first of such twins is written with the counts of all. Returns the place after them. */
+static uint32_t end_of_twins(const name_index *index, uint32_t first)
+{
+    uint32_t end = first + 1;
+    while (end < index->record_count &&
+           !is_before(index->records, index->order[first], index->order[end]))
+        end++;
+    return end;
+}
+
+static uint64_t count_of_twins(const name_index *index, uint32_t first, uint32_t end, uint32_t i)
+{
+    const pfc_records *records = index->records;
+    uint32_t size = pfc_tail_of(records, record_in_order(index, first))->counter_count;
+    uint64_t count = 0;
+    for (uint32_t place = first; place < end; place++) {
+        const pfc_record_head *twin = record_in_order(index, place);
+        if (pfc_tail_of(records, twin)->counter_count == size) count += own_count(records, twin, i);
+    }
+    return count;
+}
+
+/* In place, which changes no merged profile. */
+static void join_bitmaps(const pfc_records *records, const pfc_record_head *from,
+                         const pfc_record_head *to)
 {
     const pfc_record_tail *from_tail = pfc_tail_of(records, from), *tail = pfc_tail_of(records, to);
-    if (from_tail->counter_count != tail->counter_count) return;
-    void *source = counters_of(from), *target = counters_of(to);
-    for (uint32_t i = 0; i < tail->counter_count; i++) {
-        if (pfc_counters_are_bytes(records->counters)) {
-            ((uint8_t *)target)[i] &= ((uint8_t *)source)[i];
-            ((uint8_t *)source)[i] = UINT8_MAX;
-        } else {
-            ((uint64_t *)target)[i] += ((uint64_t *)source)[i];
-            ((uint64_t *)source)[i] = 0;
-        }
-    }
-    for (uint32_t i = 0; i < tail->bitmap_size && i < from_tail->bitmap_size; i++)
+    for (uint32_t i = 0; tail->bitmap_size == from_tail->bitmap_size && i < tail->bitmap_size; i++)
         bitmap_of(to, tail)[i] |= bitmap_of(from, from_tail)[i];
 }
 
-static pfc_status order_records(name_index *index, size_t count)
+static pfc_status order_records(name_index *index)
 {
+    size_t count = index->record_count;
     const pfc_records *records = index->records;
     index->order = PFC_NEW_RAW(index->scratch, uint16_t, 2 * count);
     pfc_mark mark = pfc_arena_mark(index->scratch);
@@ -103,13 +115,13 @@ static pfc_status order_records(name_index *index, size_t count)
     for (size_t i = 0; i < count; i++) {
         const pfc_record_head *record = pfc_record_at(records, sorted[i]);
         if (!is_sound(records, record)) return PFC_MALFORMED;
+        index->order[i] = (uint16_t)sorted[i];
         if (!last || last->name_hash != record->name_hash) {
-            index->first[index->item_count++] = (uint16_t)index->record_count;
+            index->first[index->item_count++] = (uint16_t)i;
         } else if (last->hash == record->hash) {
-            move_counts(records, record, last);
+            join_bitmaps(records, record, last);
             continue;
         }
-        index->order[index->record_count++] = (uint16_t)sorted[i];
         last = record;
     }
     pfc_arena_rewind(index->scratch, mark);
@@ -195,12 +207,13 @@ static void put_records(const void *context, uint32_t item, pfc_sink *out)
     const pfc_records *records = index->records;
     const pfc_value_pool *values = records->counters->values;
     uint32_t end = item + 1 < index->item_count ? index->first[item + 1] : index->record_count;
-    for (uint32_t place = index->first[item]; place < end; place++) {
+    for (uint32_t place = index->first[item], next; place < end; place = next) {
+        next = end_of_twins(index, place);
         const pfc_record_head *record = record_in_order(index, place);
         const pfc_record_tail *tail = pfc_tail_of(records, record);
         pfc_put_record_head(out, INDEXED_VERSION, record->hash, tail->counter_count);
         for (uint32_t i = 0; i < tail->counter_count; i++)
-            pfc_put_u64(out, counter_of(records, record, i));
+            pfc_put_u64(out, count_of_twins(index, place, next, i));
         pfc_put_record_bitmap(out, INDEXED_VERSION, bitmap_of(record, tail), tail->bitmap_size, 1);
         if (values)
             values->methods->put_indexed(records, record, out);
@@ -213,11 +226,12 @@ static void put_records(const void *context, uint32_t item, pfc_sink *out)
 static pfc_instr_summary summarize(const name_index *index, uint64_t least)
 {
     pfc_instr_summary summary = {0};
-    for (uint32_t place = 0; place < index->record_count; place++) {
+    for (uint32_t place = 0, next; place < index->record_count; place = next) {
+        next = end_of_twins(index, place);
         const pfc_record_head *record = record_in_order(index, place);
         if ((bool)(record->hash & PFC_HASH_CONTEXT_SENSITIVE) != index->wants_context) continue;
         for (uint32_t i = 0, n = pfc_tail_of(index->records, record)->counter_count; i < n; i++) {
-            uint64_t count = counter_of(index->records, record, i);
+            uint64_t count = count_of_twins(index, place, next, i);
             if (count >= least) pfc_summary_add(&summary, count, i == 0);
         }
     }
@@ -282,8 +296,8 @@ pfc_status pfc_counters_write_indexed(const pfc_records *records, pfc_arena *scr
     if (count > UINT16_MAX) return PFC_LIMIT;
     if (count * pfc_record_size(records) != records->records.size) return PFC_MALFORMED;
     pfc_mark mark = pfc_arena_mark(scratch);
-    name_index index = {.records = records, .scratch = scratch};
-    pfc_status status = order_records(&index, count);
+    name_index index = {.records = records, .scratch = scratch, .record_count = (uint32_t)count};
+    pfc_status status = order_records(&index);
     if (status == PFC_OK) status = find_names(&index);
     if (status == PFC_OK) status = write_file(&index, out);
     pfc_arena_rewind(scratch, mark);

@@ -51,8 +51,8 @@ static inline size_t pfc_record_size(const pfc_records *records)
 static inline size_t pfc_record_count(const pfc_records *records)
 {
     /* A Cortex-M0 would link 460 bytes to divide. */
-    size_t count = 0;
-    for (size_t at = 0; at < records->records.size; at += pfc_record_size(records)) count++;
+    size_t count = 0, step = pfc_record_size(records);
+    for (size_t left = records->records.size; left >= step; left -= step) count++;
     return count;
 }
 

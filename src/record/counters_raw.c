@@ -17,39 +17,40 @@ static void put(pfc_sink *out, const void *data, size_t size)
     }
 }
 
-/* A word of the header, and the words after it that are 0: padding, uniform counters, vtables, or
- * the names' address, which nothing reads. */
-static void put_word(pfc_sink *out, uintptr_t word, size_t zeros)
-{
-    uint64_t wide = word;
-    do {
-        put(out, &wide, sizeof wide);
-        wide = 0;
-    } while (zeros-- > 0);
-}
+/* The header's words after the version, from the lowest bit up, with a 0 for each word that is 0:
+ * padding, uniform counters, vtables, and the names' address, which nothing reads. The last word is
+ * the size of the build id, if there is one. */
+enum { HEADER_10 = 0x63ab, HEADER_11 = 0x31c2b };
 
 pfc_status pfc_counters_write_raw(const pfc_records *records, pfc_sink *out)
 {
-    static const uint64_t magic_and_zero[] = {
-        sizeof(uintptr_t) == 8 ? PFC_MAGIC_RAW_64 : PFC_MAGIC_RAW_32, 0};
+    static const uint64_t magic = sizeof(uintptr_t) == 8 ? PFC_MAGIC_RAW_64 : PFC_MAGIC_RAW_32;
     const pfc_counters *counters = records->counters;
     const pfc_bytes *id = &counters->build_id;
     if (*counters->serial == 0) return PFC_INVALID;
 
-    put(out, magic_and_zero, sizeof(uint64_t));
-    put(out, counters->version, sizeof(uint64_t));
-    put_word(out, id->size ? (sizeof(uint64_t) + id->size + 7) & ~(size_t)7 : 0, 0);
-    put_word(out, pfc_record_count(records), 1);
-    put_word(out, counters->counters.size >> 3 * !pfc_counters_are_bytes(counters), 1);
-    put_word(out, counters->bitmap.size, pfc_has_uniform_counters(counters) ? 4 : 1);
-    put_word(out, records->names.size, 0);
-    put_word(out, (uintptr_t)counters->counters.data - (uintptr_t)records->records.data, 0);
-    put_word(out, (uintptr_t)counters->bitmap.data - (uintptr_t)records->records.data, 3);
-    put_word(out, PFC_VALUE_KINDS - 1, 0);
-
-    if (id->size) put_word(out, id->size, 0);
+    const uintptr_t fields[] = {
+        id->size ? (sizeof(uint64_t) + id->size + 7) & ~(size_t)7 : 0,
+        pfc_record_count(records),
+        pfc_counters_are_bytes(counters) ? counters->counters.size : counters->counters.size / 8,
+        counters->bitmap.size,
+        records->names.size,
+        (uintptr_t)counters->counters.data - (uintptr_t)records->records.data,
+        (uintptr_t)counters->bitmap.data - (uintptr_t)records->records.data,
+        PFC_VALUE_KINDS - 1,
+        id->size};
+    const uintptr_t *field = fields;
+    uint32_t shape = pfc_has_uniform_counters(counters) ? HEADER_11 : HEADER_10;
+    put(out, &magic, sizeof magic);
+    put(out, counters->version, sizeof *counters->version);
+    uint64_t word;
+    for (;; shape >>= 1) {
+        word = shape & 1 ? *field++ : 0;
+        if (shape <= 1 && word == 0) break;
+        put(out, &word, sizeof word);
+    }
     put(out, id->data, id->size);
-    put(out, magic_and_zero + 1, pfc_padding(id->size));
+    put(out, &word, pfc_padding(id->size));
     put(out, records->records.data, records->records.size);
     put(out, counters->counters.data, counters->counters.size);
     put(out, counters->bitmap.data, counters->bitmap.size);

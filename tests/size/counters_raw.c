@@ -1,7 +1,7 @@
-/* Writes a .profraw file.
+/* Clears the counters at start-up and writes a .profraw file.
  *
- * Budget: m0 -Oz flash=512 ram=32 stack=128 over=counters_start
- * Budget: m3 -Oz flash=512 ram=32 stack=128 over=counters_start */
+ * Budget: m0 -Oz flash=512 ram=32 stack=128
+ * Budget: m3 -Oz flash=512 ram=32 stack=128 */
 #include "profcodec/counters.h"
 #include "size/program.h"
 

@@ -94,7 +94,7 @@ $(ALL_TARGETS:%=$(BUILD)/%/cc): $(BUILD)/%/cc: $(BUILD)/%/libprofcodec.a port/ta
 		$(addprefix -I$(CURDIR)/,include port src tests) -Qunused-arguments -nostdlib -noprofilelib \
 		--ld-path=ld.lld-$(LLVM) $(LINK_FLAGS) $($*.link) "$$@" -L$(CURDIR)/port/linker/capture \
 		$(call linker_group,$(abspath $<) $($*.libc)))
-LINK_FLAGS := -Wl,--gc-sections,--build-id
+LINK_FLAGS := -Wl,--gc-sections,--build-id=fast
 linker_group = $(addprefix -Xlinker ,--start-group $1 --end-group)
 
 $(ALL_TARGETS:%=$(BUILD)/%/run): $(BUILD)/%/run: port/targets.mk

@@ -25,14 +25,14 @@ typedef enum pfc_capture_kind {
 /* The fields are private. */
 typedef struct pfc_capture_writer {
     pfc_sink *out;
-    uint32_t crc, line, room;
+    uint32_t crc, line, room, bits, bit_count;
 } pfc_capture_writer;
 
 /* Starts a capture. Other text may come between its lines, but no other capture's lines. */
 void pfc_capture_begin(pfc_capture_writer *writer, pfc_sink *out, pfc_capture_kind kind,
                        const pfc_bytes *build_id);
 
-/* Takes one character for each 5 bits that the number needs. */
+/* A character carries 6 bits. Zero takes 1 bit, and other numbers 4 more for each 3 of theirs. */
 void pfc_capture_put(pfc_capture_writer *writer, uint64_t number);
 
 /* Ends the capture and returns the sink's status. */
@@ -54,7 +54,7 @@ typedef struct pfc_capture {
     pfc_bytes numbers; /* Those given to pfc_capture_put, each as ULEB128. */
 } pfc_capture;
 
-/* Reads the next capture into `arena`, taking at most a byte for each of its characters.
+/* Reads the next capture into `arena`, taking at most 6 bytes for each of its characters.
  * PFC_NOT_FOUND    The log has no more; `err` is untouched.
  * PFC_MALFORMED    A line is damaged or missing; `err` says which. To go on with the captures that
  *                  follow, call again with a fresh `err`.

@@ -10,7 +10,7 @@ static const uint8_t id_bytes[] = {0xab, 0x01};
 static const pfc_bytes build_id = {id_bytes, sizeof id_bytes};
 
 /* Worked out from docs/capture-format.md. */
-#define EXAMPLE "@pfc1 ..00f3/,l7Kb\n@pfc1 ./.TU/zzzzzzzzzzzzD;h7cu\n"
+#define EXAMPLE "@pfc1 ..Z8gZ,PSEb\n@pfc1 .//pDdrRrRrRrRrRrRrR06;V42f\n"
 
 static uint64_t random_number(uint64_t *state)
 {
@@ -103,9 +103,9 @@ TEST reader_follows_the_specification(void)
 TEST sound_lines_with_impossible_numbers_are_refused(void)
 {
     static const char *const logs[][2] = {
-        {"@pfc1 ../.,wIje\n@pfc1 ./zzzzzzzzzzzzE;o4bV\n", "a number is wider than 64 bits"},
-        {"@pfc1 ../.,wIje\n@pfc1 ./z;cRql\n", "the last number is cut short"},
-        {"@pfc1 ..//U6,oLcb\n@pfc1 ./.;e5Yx\n", "the kind or the build id is malformed"},
+        {"@pfc1 ..U,DkKt\n@pfc1 ./ziviviviviviviV2;bWbX\n", "a number is wider than 64 bits"},
+        {"@pfc1 ..U,DkKt\n@pfc1 ./ziviviviviviviuYE;KKSI\n", "a number is wider than 64 bits"},
+        {"@pfc1 ..V1y,FrN9\n@pfc1 ./cW;xD63\n", "the kind or the build id is malformed"},
         {"@pfc2 ..xyz,abcd\n@pfc2 ./xyz;abcd\n", "this line is of version {}, and only 1 is known"},
     };
     for (size_t i = 0; i < PFC_COUNT(logs); i++) {

@@ -81,7 +81,8 @@ static pfc_cursor captured(pfc_error *err)
 TEST capture_follows_the_specification(void)
 {
     /* Version, serial; 160 bytes: 1, 7, 7, 14 zeros, 100, 2 zeros; 8 bytes: 255, 7 zeros. */
-    static const uint8_t numbers[] = {10, 1, 0xa0, 1, 0, 19, 0, 12, 2, 112, 2, 8, 0x8b, 2, 7};
+    static const uint8_t numbers[] = {10, 1,  0xa0, 1, 0, 0, 0,    7, 0,
+                                      0,  14, 100,  2, 8, 0, 0xff, 1, 7};
     pfc_error err = {0};
     lay_out(0, 0);
     counters.counters.size = 160;
@@ -94,14 +95,14 @@ TEST capture_follows_the_specification(void)
 
 TEST any_counters_come_back(uint32_t flags)
 {
-    pfc_cell_kind kind = flags ? PFC_CELL_HITS : PFC_CELL_COUNTER;
+    pfc_cell_kind kind = flags ? PFC_CELL_BYTE_COUNTER : PFC_CELL_COUNTER;
     for (uint32_t seed = 1, state = 1; seed < 40; seed++) {
         lay_out(0, flags);
         for (uint32_t i = 0; i < seed * 2; i++) {
             if (flags)
                 ((uint8_t *)counts)[random_below(&state, sizeof counts)] = 0;
             else
-                counts[random_below(&state, PFC_COUNT(counts))] = UINT64_C(3) << state % 16 * 4;
+                counts[random_below(&state, PFC_COUNT(counts))] = UINT64_MAX >> state % 16 * 4;
         }
         bitmap[seed % 2] = seed % 3 ? state : UINT64_MAX;
         pfc_error err = {0};
@@ -110,8 +111,8 @@ TEST any_counters_come_back(uint32_t flags)
         ASSERT_EQ(sizeof counts, pfc_read_section_size(&in, kind));
         pfc_read_cells(&in, kind, output, sizeof counts);
         ASSERT_MEM_EQ(counts, output, sizeof counts);
-        ASSERT_EQ(sizeof bitmap, pfc_read_section_size(&in, PFC_CELL_BYTE));
-        pfc_read_cells(&in, PFC_CELL_BYTE, output, sizeof bitmap);
+        ASSERT_EQ(sizeof bitmap, pfc_read_section_size(&in, PFC_CELL_BITMAP));
+        pfc_read_cells(&in, PFC_CELL_BITMAP, output, sizeof bitmap);
         ASSERT_MEM_EQ(bitmap, output, sizeof bitmap);
         ASSERT(pfc_ok(&in) && pfc_left(&in) == 0);
     }

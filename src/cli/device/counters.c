@@ -1,17 +1,18 @@
 /* Captures of counters become raw profiles, with the names and records of the ELF file. */
 #include "format/capture/counters.h"
+#include "base/arithmetic.h"
+#include "base/set.h"
 #include "base/sort.h"
 #include "cli/device/firmware.h"
 #include "cli/device/kinds.h"
 #include "format/instr/record_write.h"
 
-/* One capture, decoded. */
+/* The counts of one capture, or the sum of several. */
 typedef struct snapshot {
-    const cli_capture *capture;
-    pfc_counters_head head;
+    const cli_capture *capture; /* NULL while it holds nothing. */
+    uint64_t serial, dropped;
     uint8_t *counters, *bitmap;
-    uint64_t dropped;
-    pfc_array values; /* Of pfc_captured_value. */
+    pfc_array values; /* Of pfc_captured_value, with indexes for records. */
 } snapshot;
 
 /* The values of one record, in order of site. */
@@ -24,30 +25,34 @@ typedef struct record_values {
 
 static pfc_cell_kind counter_cells(uint64_t version)
 {
-    return version >> 32 & PFC_FLAG_BYTE_COVERAGE ? PFC_CELL_HITS : PFC_CELL_COUNTER;
+    return version >> 32 & PFC_FLAG_BYTE_COVERAGE ? PFC_CELL_BYTE_COUNTER : PFC_CELL_COUNTER;
 }
 
 void cli_check_counters(pfc_cursor *in)
 {
     pfc_cell_kind kind = counter_cells(pfc_read_counters_head(in).version);
     pfc_read_cells(in, kind, NULL, pfc_read_section_size(in, kind));
-    pfc_read_cells(in, PFC_CELL_BYTE, NULL, pfc_read_section_size(in, PFC_CELL_BYTE));
+    pfc_read_cells(in, PFC_CELL_BITMAP, NULL, pfc_read_section_size(in, PFC_CELL_BITMAP));
     if (pfc_left(in)) pfc_read_uleb(in, "dropped values");
     while (pfc_left(in) && pfc_ok(in)) pfc_read_captured_value(in);
 }
 
 /* ---- Decoding ---- */
 
-static uint8_t *read_section(pfc_cursor *in, pfc_cell_kind kind, pfc_bytes blank, pfc_arena *arena)
+static snapshot empty_snapshot(const pfc_raw_part *part, pfc_arena *arena)
 {
-    size_t size = pfc_read_section_size(in, kind);
-    if (size != blank.size)
-        pfc_fail_with(in, PFC_MISMATCH, "a section has {} bytes here and {} in the ELF file", size,
-                      blank.size);
-    if (!pfc_ok(in)) return NULL;
-    uint8_t *section = cli_need(PFC_NEW_RAW(arena, uint8_t, size + 1));
+    return (snapshot){.counters = cli_need(PFC_NEW(arena, uint8_t, part->counters.size)),
+                      .bitmap = cli_need(PFC_NEW(arena, uint8_t, part->bitmap.size)),
+                      .values = PFC_ARRAY_OF(pfc_captured_value)};
+}
+
+static void read_section(pfc_cursor *in, pfc_cell_kind kind, uint8_t *section, size_t size)
+{
+    uint64_t claimed = pfc_read_section_size(in, kind);
+    if (claimed != size)
+        pfc_fail_with(in, PFC_MISMATCH, "a section has {} bytes here and {} in the ELF file",
+                      claimed, size);
     pfc_read_cells(in, kind, section, size);
-    return section;
 }
 
 static uint32_t site_count(const pfc_raw_part *part, uint32_t record)
@@ -58,13 +63,12 @@ static uint32_t site_count(const pfc_raw_part *part, uint32_t record)
     return count;
 }
 
-/* Gives each value its record's index in place of the address. */
 static void read_values(pfc_cursor *in, const cli_firmware *firmware, snapshot *dump,
                         pfc_arena *arena)
 {
     const pfc_raw_part *part = &firmware->part;
-    dump->values = PFC_ARRAY_OF(pfc_captured_value);
-    if (pfc_left(in)) dump->dropped = pfc_read_uleb(in, "dropped values");
+    dump->values.count = 0;
+    dump->dropped = pfc_left(in) ? pfc_read_uleb(in, "dropped values") : 0;
     while (pfc_left(in) && pfc_ok(in)) {
         pfc_captured_value value = pfc_read_captured_value(in);
         uint64_t offset = value.record - firmware->records.address;
@@ -152,68 +156,124 @@ static pfc_bytes raw_profile_of(const cli_firmware *firmware, const snapshot *du
     return (pfc_bytes){file, out.used};
 }
 
-static void append_snapshot(const cli_captures *captures, const cli_firmware *firmware,
-                            const snapshot *dump, cli_batch *batch)
-{
-    if (dump->dropped)
-        cli_warn("%s: the value pool had no room for %ju events; enlarge PFC_DEFINE_VALUE_POOL",
-                 dump->capture->name, (uintmax_t)dump->dropped);
-    cli_batch_append(batch, cli_input_of(dump->capture->name, captures->weight,
-                                         raw_profile_of(firmware, dump, captures->arena)));
-}
-
 /* ---- Runs ---- */
 
-static bool no_count_fell(const pfc_raw_part *part, const snapshot *earlier, const snapshot *later)
+/* A run lasts from one reset to the next, and its last capture holds all of its counts. */
+typedef struct run_total {
+    const cli_captures *captures;
+    cli_firmware firmware;
+    uint64_t version;
+    snapshot next, last, sum;
+    pfc_set values; /* The sum's. */
+} run_total;
+
+static bool has_byte_counters(const pfc_raw_part *part)
 {
-    bool are_bytes = part->flags & PFC_FLAG_BYTE_COVERAGE;
-    for (size_t at = 0; at < part->counters.size; at += are_bytes ? 1 : 8) {
+    return part->flags & PFC_FLAG_BYTE_COVERAGE;
+}
+
+/* The first captures after a reset may never have reached the log, so the counts have a say too. */
+static bool is_same_run(const pfc_raw_part *part, const snapshot *earlier, const snapshot *later)
+{
+    if (later->serial <= earlier->serial) return false;
+    for (size_t at = 0; at < part->counters.size; at += has_byte_counters(part) ? 1 : 8) {
         const uint8_t *before = earlier->counters + at, *after = later->counters + at;
-        if (are_bytes ? *after > *before : pfc_raw_u64(part, after) < pfc_raw_u64(part, before))
+        if (has_byte_counters(part) ? *after > *before
+                                    : pfc_raw_u64(part, after) < pfc_raw_u64(part, before))
             return false;
     }
+    for (size_t at = 0; at < part->bitmap.size; at++)
+        if (earlier->bitmap[at] & ~later->bitmap[at]) return false;
     return true;
 }
 
-/* Whether no reset came between the two, so that the later one holds all counts of the earlier.
- * Where captures were lost, the first after a reset may be among them, and only the counts tell. */
-static bool includes(const pfc_raw_part *part, const snapshot *later, const snapshot *earlier)
+static void add_to_sum(run_total *total, const snapshot *run)
 {
-    if (later->head.serial <= earlier->head.serial) return false;
-    return (later->head.serial == earlier->head.serial + 1 && !later->capture->follows_damage) ||
-           no_count_fell(part, earlier, later);
+    const pfc_raw_part *part = &total->firmware.part;
+    snapshot *sum = &total->sum;
+    if (!sum->capture) sum->capture = run->capture;
+    for (size_t at = 0; at < part->counters.size; at += 8) {
+        uint64_t count = pfc_saturating_add(pfc_raw_u64(part, sum->counters + at),
+                                            pfc_raw_u64(part, run->counters + at));
+        pfc_store_u64(sum->counters + at, part->big_endian ? pfc_swap_u64(count) : count);
+    }
+    for (size_t at = 0; at < part->bitmap.size; at++) sum->bitmap[at] |= run->bitmap[at];
+    for (uint32_t i = 0; i < run->values.count; i++) {
+        const pfc_captured_value *value = pfc_array_at(&run->values, i);
+        uint32_t id = pfc_set_intern(&total->values, total->captures->arena, value);
+        pfc_captured_value *known =
+            cli_need(id == PFC_NONE ? NULL : pfc_array_at(&total->values.array, id));
+        known->count = pfc_saturating_add(known->count, value->count);
+    }
+    sum->values = total->values.array;
+}
+
+static void append_profile(const run_total *total, const snapshot *dump, cli_batch *batch)
+{
+    pfc_bytes profile = raw_profile_of(&total->firmware, dump, total->captures->arena);
+    cli_batch_append(batch, cli_input_of(dump->capture->name, total->captures->weight, profile));
+}
+
+static void end_run(run_total *total, cli_batch *batch)
+{
+    const snapshot *run = &total->last;
+    if (!run->capture) return;
+    if (run->dropped)
+        cli_warn("%s: the value pool had no room for %ju events; enlarge PFC_DEFINE_VALUE_POOL",
+                 run->capture->name, (uintmax_t)run->dropped);
+    /* A byte cannot hold a sum. */
+    if (has_byte_counters(&total->firmware.part))
+        append_profile(total, run, batch);
+    else
+        add_to_sum(total, run);
+}
+
+static void open_firmware(run_total *total, uint64_t version)
+{
+    const cli_program *program = total->captures->program;
+    pfc_arena *arena = total->captures->arena;
+    const char *mistake = cli_firmware_open(&total->firmware, &program->elf, version, arena);
+    if (mistake) cli_fail("%s: %s", program->input.path, mistake);
+    total->version = version;
+    total->next = empty_snapshot(&total->firmware.part, arena);
+    total->last = empty_snapshot(&total->firmware.part, arena);
+    total->sum = empty_snapshot(&total->firmware.part, arena);
+}
+
+static bool read_next(run_total *total, const cli_capture *capture, pfc_error *err)
+{
+    const pfc_raw_part *part = &total->firmware.part;
+    pfc_cursor in = pfc_cursor_over(capture->numbers, "capture", err);
+    in.big_endian = total->captures->program->elf.big_endian;
+    pfc_counters_head head = pfc_read_counters_head(&in);
+    if (!pfc_ok(&in)) return false;
+    if (!total->firmware.elf) open_firmware(total, head.version);
+    if (head.version != total->version)
+        pfc_fail(&in, PFC_MISMATCH, "its version differs from that of the captures before it");
+    total->next.capture = capture;
+    total->next.serial = head.serial;
+    read_section(&in, counter_cells(total->version), total->next.counters, part->counters.size);
+    read_section(&in, PFC_CELL_BITMAP, total->next.bitmap, part->bitmap.size);
+    read_values(&in, &total->firmware, &total->next, total->captures->arena);
+    return pfc_ok(&in);
 }
 
 void cli_convert_counters(const cli_captures *captures, cli_batch *batch)
 {
-    const cli_program *program = captures->program;
-    pfc_arena *arena = captures->arena;
-    cli_firmware firmware = {0};
-    uint64_t version = 0;
-    snapshot last = {0};
-    for (const cli_capture *capture = captures->items; capture < captures->items + captures->count;
-         capture++) {
+    run_total total = {.captures = captures,
+                       .values =
+                           PFC_SET_OF(pfc_captured_value, offsetof(pfc_captured_value, count))};
+    for (size_t i = 0; i < captures->count; i++) {
         pfc_error err = {0};
-        pfc_cursor in = pfc_cursor_over(capture->numbers, "capture", &err);
-        in.big_endian = program->elf.big_endian;
-        snapshot next = {.capture = capture, .head = pfc_read_counters_head(&in)};
-        if (pfc_ok(&in) && !firmware.elf) {
-            version = next.head.version;
-            const char *mistake = cli_firmware_open(&firmware, &program->elf, version, arena);
-            if (mistake) cli_fail("%s: %s", program->input.path, mistake);
-        }
-        if (next.head.version != version)
-            pfc_fail(&in, PFC_MISMATCH, "its version differs from that of the captures before it");
-        next.counters = read_section(&in, counter_cells(version), firmware.part.counters, arena);
-        next.bitmap = read_section(&in, PFC_CELL_BYTE, firmware.part.bitmap, arena);
-        read_values(&in, &firmware, &next, arena);
-        if (!pfc_ok(&in) || !next.counters || !next.bitmap) {
-            cli_reject_capture(batch, capture, &err);
+        if (!read_next(&total, &captures->items[i], &err)) {
+            cli_reject_capture(batch, &captures->items[i], &err);
             continue;
         }
-        if (last.capture && !includes(&firmware.part, &next, &last))
-            append_snapshot(captures, &firmware, &last, batch);
-        last = next;
+        if (!is_same_run(&total.firmware.part, &total.last, &total.next)) end_run(&total, batch);
+        snapshot spare = total.last;
+        total.last = total.next;
+        total.next = spare;
     }
-    if (last.capture) append_snapshot(captures, &firmware, &last, batch);
+    end_run(&total, batch);
+    if (total.sum.capture) append_profile(&total, &total.sum, batch);
 }

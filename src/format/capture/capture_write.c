@@ -1,11 +1,31 @@
-#include "base/trickle.h"
 #include "coding/crc24.h"
 #include "format/capture/line.h"
+
+/* As pfc_put_u8 with a flush after each line, in half the code. */
+static void emit(pfc_sink *out, uint8_t character)
+{
+    const uint8_t *data = &character;
+    size_t size = 1;
+    out->position++;
+    if (out->status != PFC_OK) return;
+    if (out->used < out->capacity) {
+        data = out->buffer;
+        size = ++out->used;
+        out->buffer[size - 1] = character;
+        if (!out->write || (character != '\n' && size < out->capacity)) return;
+        out->used = 0;
+    }
+    if (!out->write) {
+        if (out->buffer) out->status = PFC_NO_SPACE;
+    } else if (!out->write(out->context, data, size)) {
+        out->status = PFC_SINK_FAILED;
+    }
+}
 
 static void put_character(pfc_capture_writer *writer, uint8_t character)
 {
     writer->crc = pfc_crc24_add(writer->crc, character);
-    pfc_trickle(writer->out, character);
+    emit(writer->out, character);
 }
 
 /* The low bits of `bits`. */
@@ -23,7 +43,7 @@ static void begin_line(pfc_capture_writer *writer)
 }
 
 /* The CRC runs on through the whole capture, so no line fits into another capture. */
-static pfc_status end_line(pfc_capture_writer *writer, uint8_t ending)
+static void end_line(pfc_capture_writer *writer, uint8_t ending)
 {
     put_character(writer, ending);
     uint32_t crc = writer->crc;
@@ -31,21 +51,26 @@ static pfc_status end_line(pfc_capture_writer *writer, uint8_t ending)
         put_digit(writer, crc >> shift);
     put_character(writer, '\n');
     writer->crc = crc;
-    return pfc_sink_flush(writer->out);
 }
 
 void pfc_capture_put(pfc_capture_writer *writer, uint64_t number)
 {
+    uint32_t code;
     do {
+        code = number-- ? PFC_GROUP_VALUES | (uint32_t)number % PFC_GROUP_VALUES : 0;
+        number >>= PFC_GROUP_BITS;
+        uint32_t width = code ? 1 + PFC_GROUP_BITS : 1;
+        writer->bits = writer->bits << width | code;
+        writer->bit_count += width;
+        if (writer->bit_count < PFC_DIGIT_BITS) continue;
+        writer->bit_count -= PFC_DIGIT_BITS;
         if (writer->room == 0) {
             if (writer->line) end_line(writer, PFC_ENDING_MORE);
             begin_line(writer);
         }
         writer->room--;
-        uint32_t digit = (uint32_t)number & (PFC_NUMBER_GOES_ON - 1);
-        number >>= PFC_NUMBER_BITS;
-        put_digit(writer, number ? digit | PFC_NUMBER_GOES_ON : digit);
-    } while (number);
+        put_digit(writer, writer->bits >> writer->bit_count);
+    } while (code);
 }
 
 void pfc_capture_begin(pfc_capture_writer *writer, pfc_sink *out, pfc_capture_kind kind,
@@ -53,7 +78,7 @@ void pfc_capture_begin(pfc_capture_writer *writer, pfc_sink *out, pfc_capture_ki
 {
     writer->out = out;
     writer->crc = PFC_CRC24_START;
-    writer->line = writer->room = 0;
+    writer->line = writer->room = writer->bits = writer->bit_count = 0;
     pfc_capture_put(writer, kind);
     pfc_capture_put(writer, build_id->size);
     for (size_t i = 0; i < build_id->size; i++) pfc_capture_put(writer, build_id->data[i]);
@@ -63,5 +88,7 @@ void pfc_capture_begin(pfc_capture_writer *writer, pfc_sink *out, pfc_capture_ki
 
 pfc_status pfc_capture_end(pfc_capture_writer *writer)
 {
-    return end_line(writer, PFC_ENDING_LAST);
+    pfc_capture_put(writer, PFC_FILLER);
+    end_line(writer, PFC_ENDING_LAST);
+    return writer->out->status;
 }

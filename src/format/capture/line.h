@@ -11,8 +11,14 @@
 enum { PFC_SEQUENCE_DIGITS = 2, PFC_LINE_DIGITS = 64, PFC_CRC_DIGITS = 4 };
 enum { PFC_ENDING_MORE = ',', PFC_ENDING_LAST = ';' };
 
-/* A digit holds 6 bits. In a number, the highest says that another digit follows. */
-enum { PFC_DIGIT_BITS = 6, PFC_DIGIT_VALUES = 64, PFC_NUMBER_BITS = 5, PFC_NUMBER_GOES_ON = 32 };
+enum { PFC_DIGIT_BITS = 6, PFC_DIGIT_VALUES = 64 };
+
+/* The digits of all lines are one string of bits. A number in it is groups, each after a 1, and
+ * then a 0. The lowest group comes first, and each counts for one more than its bits say. */
+enum { PFC_GROUP_BITS = 3, PFC_GROUP_VALUES = 8 };
+
+/* The last number only fills the last digit, and may be cut short. This one always reaches it. */
+enum { PFC_FILLER = PFC_GROUP_VALUES + 1 };
 
 /* The alphabet is `./0-9A-Za-z`. No shell, terminal, JSON or HTML treats these specially. */
 static inline uint8_t pfc_digit_character(uint32_t digit)

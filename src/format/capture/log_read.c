@@ -94,11 +94,11 @@ static bool first_line(pfc_log *log, capture_line *line)
     return false;
 }
 
-/* Checks the capture that begins with `line`, and returns how many digits it has. */
-static size_t check_lines(pfc_log *log, capture_line line, pfc_cursor *in)
+/* Checks the capture that begins with `line`. */
+static void check_lines(pfc_log *log, capture_line line, pfc_cursor *in)
 {
     uint32_t state = PFC_CRC24_START;
-    for (size_t index = 0, digits = 0;; index++) {
+    for (size_t index = 0;; index++) {
         bool is_in_order = line.sequence == (index & SEQUENCE_MASK);
         bool is_sound = continues(&line, &state) && is_in_order;
         log->is_in_damage = !line.is_last;
@@ -119,34 +119,58 @@ static size_t check_lines(pfc_log *log, capture_line line, pfc_cursor *in)
                      line.is_whole
                          ? "this line is damaged: its CRC does not match"
                          : "this line is damaged: it is cut short or has stray characters");
-        digits += line.digits.size;
-        if (!pfc_ok(in) || line.is_last) return digits;
+        if (!pfc_ok(in) || line.is_last) return;
         if (!next_line(log, &line)) break;
     }
     pfc_fail(in, PFC_MALFORMED, "the lines after this one are missing: the capture has no end");
-    return 0;
 }
 
-/* Recodes the numbers of checked lines. */
-static void put_numbers(pfc_log log, pfc_sink *out, const pfc_cursor *in)
+/* The bits of a capture whose lines are checked. */
+typedef struct bit_reader {
+    pfc_log log;
+    capture_line line;
+    uint32_t bits, count;
+} bit_reader;
+
+static bool has_bits(bit_reader *reader, uint32_t count)
 {
+    capture_line *line = &reader->line;
+    if (reader->count >= count) return true;
+    while (line->digits.size == 0)
+        if (line->is_last || !next_line(&reader->log, line)) return false;
+    reader->bits = reader->bits << PFC_DIGIT_BITS | pfc_digit_value(line->digits.data[0]);
+    reader->count += PFC_DIGIT_BITS;
+    line->digits = pfc_bytes_from(line->digits, 1);
+    return true;
+}
+
+static uint32_t take_bits(bit_reader *reader, uint32_t count)
+{
+    reader->count -= count;
+    return reader->bits >> reader->count & ((1U << count) - 1);
+}
+
+/* Recodes all numbers but the filler, from the capture at the cursor. */
+static void put_numbers(const pfc_cursor *in, pfc_sink *out)
+{
+    bit_reader reader = {.log = {in->file, in->at, false}};
     uint64_t number = 0;
     unsigned shift = 0;
-    for (capture_line line = {0}; !line.is_last && next_line(&log, &line);) {
-        for (size_t i = 0; i < line.digits.size; i++) {
-            uint64_t digit = pfc_digit_value(line.digits.data[i]);
-            if (shift + PFC_NUMBER_BITS > 64 && digit >> (64 - shift)) {
-                pfc_fail(in, PFC_MALFORMED, "a number is wider than 64 bits");
-                return;
-            }
-            number |= (digit & (PFC_NUMBER_GOES_ON - 1)) << shift;
-            shift += PFC_NUMBER_BITS;
-            if (digit & PFC_NUMBER_GOES_ON) continue;
-            pfc_put_uleb(out, number);
+    while (has_bits(&reader, 1)) {
+        if (!take_bits(&reader, 1)) {
+            if (has_bits(&reader, 1)) pfc_put_uleb(out, number);
             number = shift = 0;
+            continue;
         }
+        if (!has_bits(&reader, PFC_GROUP_BITS)) return;
+        uint64_t group = take_bits(&reader, PFC_GROUP_BITS) + 1;
+        if (shift >= 64 || group > ~number >> shift) {
+            pfc_fail(in, PFC_MALFORMED, "a number is wider than 64 bits");
+            return;
+        }
+        number += group << shift;
+        shift += PFC_GROUP_BITS;
     }
-    if (shift) pfc_fail(in, PFC_MALFORMED, "the last number is cut short");
 }
 
 /* Moves the build id's bytes to the front of `numbers`, over the numbers that they came from. */
@@ -173,15 +197,17 @@ pfc_status pfc_log_next(pfc_log *log, pfc_arena *arena, pfc_capture *capture, pf
     capture_line line;
     if (!pfc_ok(&in)) return err->status;
     if (!first_line(log, &line)) return PFC_NOT_FOUND;
-    size_t digits = check_lines(log, line, &in);
+    check_lines(log, line, &in);
     if (!pfc_ok(&in)) return err->status;
 
-    uint8_t *numbers = PFC_NEW_RAW(arena, uint8_t, digits);
-    if (!numbers) return pfc_error_set(err, PFC_NO_SPACE, "the arena is full");
-    pfc_sink out;
-    pfc_sink_init(&out, numbers, digits, NULL, NULL);
     in.at = capture->offset = line.offset;
-    put_numbers((pfc_log){log->file, line.offset, false}, &out, &in);
+    pfc_sink out = {0};
+    put_numbers(&in, &out);
+    if (!pfc_ok(&in)) return err->status;
+    uint8_t *numbers = PFC_NEW_RAW(arena, uint8_t, out.position);
+    if (!numbers) return pfc_error_set(err, PFC_NO_SPACE, "the arena is full");
+    pfc_sink_init(&out, numbers, out.position, NULL, NULL);
+    put_numbers(&in, &out);
     if (!take_header(numbers, out.used, capture))
         pfc_fail(&in, PFC_MALFORMED, "the kind or the build id is malformed");
     return err->status;

@@ -50,7 +50,8 @@ PFC_MUST_USE pfc_status pfc_symbolizer_open(pfc_symbolizer **symbolizer, pfc_byt
  * PFC_NOT_FOUND    Nothing is known there: the chain is empty, its `end` is set, `err` is
  * untouched. PFC_UNSUPPORTED  The address lies in a unit with split DWARF.
  *
- * To walk a whole program, start at 0 and go on at each `end`, until that is UINT64_MAX. */
+ * Ascending addresses take the least memory. To walk a whole program, start at 0 and go on at each
+ * `end`, until that is UINT64_MAX. */
 PFC_MUST_USE pfc_status pfc_symbolize(pfc_symbolizer *symbolizer, uint64_t address,
                                       pfc_inline_chain *chain, pfc_error *err);
 

@@ -92,6 +92,7 @@ typedef struct pfc_dwarf_field {
     int64_t constant; /* For DW_FORM_implicit_const. */
     uint16_t form;
     uint8_t attribute;
+    uint8_t size; /* UINT8_MAX if it varies. */
 } pfc_dwarf_field;
 
 typedef struct pfc_dwarf_unit {
@@ -198,7 +199,7 @@ bool pfc_read_shape(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in
 void pfc_read_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
                      pfc_dwarf_entry *entry);
 void pfc_skip_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
-                     pfc_dwarf_entry *entry);
+                     const pfc_dwarf_entry *entry);
 
 /* Reads the whole entry at an offset. Where there is none, it has no attributes. */
 void pfc_read_entry_at(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, size_t offset,

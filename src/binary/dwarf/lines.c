@@ -1,5 +1,5 @@
-/* The line program (DWARF 5, section 6.2.5). It runs once to find its sequences, and again for
- * each sequence whose rows are needed. */
+/* The line program (DWARF 5, section 6.2.5). It runs once to find its sequences and leave bookmarks
+ * in them, and again from a bookmark when a row is needed. */
 #include "binary/dwarf/lines.h"
 
 #include "base/arithmetic.h"
@@ -15,11 +15,19 @@ enum {
     LNS_FIXED_ADVANCE_PC = 9
 };
 enum { LNE_END_SEQUENCE = 1, LNE_SET_ADDRESS = 2, LNE_SET_DISCRIMINATOR = 4 };
+enum { LONGEST_FREE_BLOCK = 64 * PFC_LINE_BLOCK_ROWS };
 
 typedef struct sequence {
-    size_t offset, row_count;
-    pfc_line_row *rows; /* NULL until they are needed. */
+    uint32_t first_bookmark, bookmark_count;
 } sequence;
+
+/* The first row of a block, and where the program goes on after it. */
+typedef struct bookmark {
+    pfc_line_row row;
+    size_t offset;
+} bookmark;
+
+typedef enum step { STEP_ROW, STEP_END, STEP_CUT_SHORT } step;
 
 /* Returns whether the sequence ends here. */
 static bool run_extended(pfc_cursor *in, pfc_line_row *row)
@@ -31,7 +39,7 @@ static bool run_extended(pfc_cursor *in, pfc_line_row *row)
     if (body.data[0] == LNE_SET_ADDRESS)
         row->address = pfc_read_uint(&operand, (size_t)pfc_min(body.size - 1, 8), "address");
     if (body.data[0] == LNE_SET_DISCRIMINATOR)
-        row->discriminator = (uint32_t)pfc_read_uleb(&operand, "discriminator");
+        row->place.discriminator = (uint32_t)pfc_read_uleb(&operand, "discriminator");
     return body.data[0] == LNE_END_SEQUENCE;
 }
 
@@ -41,9 +49,9 @@ static void run_standard(const pfc_line_table *table, pfc_cursor *in, uint8_t op
     static const char what[] = "operand";
     switch (opcode) {
     case LNS_ADVANCE_PC: row->address += pfc_read_uleb(in, what) * table->instruction_size; break;
-    case LNS_ADVANCE_LINE: row->line += (uint32_t)pfc_read_sleb(in, what); break;
-    case LNS_SET_FILE: row->file = (uint32_t)pfc_read_uleb(in, what); break;
-    case LNS_SET_COLUMN: row->column = (uint32_t)pfc_read_uleb(in, what); break;
+    case LNS_ADVANCE_LINE: row->place.line += (uint32_t)pfc_read_sleb(in, what); break;
+    case LNS_SET_FILE: row->place.file = (uint32_t)pfc_read_uleb(in, what); break;
+    case LNS_SET_COLUMN: row->place.column = (uint32_t)pfc_read_uleb(in, what); break;
     case LNS_CONST_ADD_PC:
         row->address += (255U - table->opcode_base) / table->line_range * table->instruction_size;
         break;
@@ -54,34 +62,42 @@ static void run_standard(const pfc_line_table *table, pfc_cursor *in, uint8_t op
     }
 }
 
-/* Runs one sequence, and returns how many rows it has. They are stored if `rows` is given. `extent`
- * is left empty if the sequence has no rows or no end. */
-static size_t run_sequence(const pfc_line_table *table, pfc_cursor *in, pfc_line_row *rows,
-                           pfc_span *extent)
+/* Takes `row` to the next one, or to the end of its sequence. */
+static step advance(const pfc_line_table *table, pfc_cursor *in, pfc_line_row *row)
 {
-    pfc_line_row row = {.file = 1, .line = 1};
-    size_t count = 0;
-    *extent = (pfc_span){0};
+    row->place.discriminator = 0;
     while (pfc_left(in) && pfc_ok(in)) {
         uint8_t opcode = pfc_read_u8(in, "opcode");
         if (opcode >= table->opcode_base) {
-            unsigned step = opcode - table->opcode_base;
-            row.address += step / table->line_range * table->instruction_size;
-            row.line += (uint32_t)table->line_base + step % table->line_range;
-        } else if (opcode == LNS_EXTENDED) {
-            if (!run_extended(in, &row)) continue;
-            if (count) extent->end = row.address;
-            break;
-        } else if (opcode != LNS_COPY) {
-            run_standard(table, in, opcode, &row);
-            continue;
+            unsigned amount = opcode - table->opcode_base;
+            row->address += amount / table->line_range * table->instruction_size;
+            row->place.line += (uint32_t)table->line_base + amount % table->line_range;
+            return STEP_ROW;
         }
-        if (count == 0) extent->start = row.address;
-        if (rows) rows[count] = row;
-        count++;
-        row.discriminator = 0;
+        if (opcode == LNS_COPY) return STEP_ROW;
+        if (opcode != LNS_EXTENDED)
+            run_standard(table, in, opcode, row);
+        else if (run_extended(in, row))
+            return STEP_END;
     }
-    return count;
+    return STEP_CUT_SHORT;
+}
+
+/* Runs one sequence and adds its bookmarks. Returns its extent, which is empty if it has no rows or
+ * no end. */
+static pfc_span run_sequence(pfc_dwarf *dwarf, pfc_line_table *table, pfc_cursor *in)
+{
+    pfc_line_row row = {.place = {.file = 1, .line = 1}};
+    pfc_span extent = {.owner = table->sequences.count};
+    size_t count = 0;
+    step last;
+    for (; (last = advance(table, in, &row)) == STEP_ROW; count++) {
+        if (count == 0) extent.start = row.address;
+        if (count % PFC_LINE_BLOCK_ROWS == 0)
+            pfc_dwarf_append(dwarf, &table->bookmarks, &(bookmark){row, in->at});
+    }
+    if (count && last == STEP_END) extent.end = row.address;
+    return extent;
 }
 
 static pfc_cursor program_at(pfc_dwarf *dwarf, const pfc_line_table *table, size_t offset)
@@ -98,14 +114,16 @@ void pfc_index_lines(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_line_tabl
     /* Of the sequences at 0, the real one is the shortest that holds the function there. */
     pfc_span at_zero = {0, UINT64_MAX, PFC_NONE};
     table->sequences = PFC_ARRAY_OF(sequence);
+    table->bookmarks = PFC_ARRAY_OF(bookmark);
     pfc_dwarf_charge(dwarf, &in, 8 * (uint64_t)pfc_left(&in));
     while (pfc_left(&in) && pfc_ok(&in)) {
-        pfc_span extent;
-        sequence found = {.offset = in.at};
-        found.row_count = run_sequence(table, &in, NULL, &extent);
-        if (extent.start >= extent.end || pfc_is_tombstone(unit, extent.start, size_at_zero > 0))
+        uint32_t first = table->bookmarks.count;
+        pfc_span extent = run_sequence(dwarf, table, &in);
+        sequence found = {first, table->bookmarks.count - first};
+        if (extent.start >= extent.end || pfc_is_tombstone(unit, extent.start, size_at_zero > 0)) {
+            table->bookmarks.count = first;
             continue;
-        extent.owner = table->sequences.count;
+        }
         pfc_dwarf_append(dwarf, &table->sequences, &found);
         if (extent.start > 0)
             pfc_dwarf_append(dwarf, spans, &extent);
@@ -113,31 +131,47 @@ void pfc_index_lines(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_line_tabl
             at_zero = extent;
     }
     if (at_zero.owner != PFC_NONE) pfc_dwarf_append(dwarf, spans, &at_zero);
-    table->map = pfc_map_spans(dwarf, spans);
+    table->map = pfc_map_spans(dwarf, spans, &PFC_ARRAY_OF(pfc_span));
 }
 
-const pfc_line_row *pfc_line_at(pfc_dwarf *dwarf, pfc_line_table *table, uint64_t address,
-                                uint64_t *end)
+/* Of `count` items that each begin with a row, the last at or below `address`, or else the first.
+ * Lowers `*end` to the next one's address. Rows out of order cannot make the search fail. */
+static const void *search(const void *items, size_t item_size, uint32_t count, uint64_t address,
+                          uint64_t *end)
+{
+    const uint8_t *first = items;
+    while (count > 1) {
+        uint32_t half = count / 2;
+        const pfc_line_row *middle = (const void *)(first + half * item_size);
+        if (middle->address <= address) {
+            first += half * item_size;
+            count -= half;
+        } else {
+            *end = pfc_min(*end, middle->address);
+            count = half;
+        }
+    }
+    return first;
+}
+
+const pfc_line_row *pfc_line_at(pfc_dwarf *dwarf, const pfc_line_table *table, uint64_t address,
+                                pfc_line_block *block, uint64_t *end)
 {
     uint32_t id = pfc_span_owner(table->map, address, end);
     if (id == PFC_NONE) return NULL;
-    sequence *found = &PFC_ITEMS(table->sequences, sequence)[id];
-    if (!found->rows) {
-        pfc_cursor in = program_at(dwarf, table, found->offset);
-        pfc_span extent;
-        found->rows = PFC_NEW_RAW(dwarf->arena, pfc_line_row, found->row_count);
-        if (!pfc_dwarf_fits(dwarf, found->rows) || !pfc_ok(&in)) return NULL;
-        run_sequence(table, &in, found->rows, &extent);
+    const sequence *found = pfc_array_at(&table->sequences, id);
+    const bookmark *start = search(pfc_array_at(&table->bookmarks, found->first_bookmark),
+                                   sizeof *start, found->bookmark_count, address, end);
+    if (block->source != start) {
+        pfc_cursor in = program_at(dwarf, table, start->offset);
+        pfc_line_row row = start->row;
+        block->source = start;
+        block->count = 0;
+        do block->rows[block->count++] = row;
+        while (block->count < PFC_LINE_BLOCK_ROWS && advance(table, &in, &row) == STEP_ROW);
+        /* Real rows take a few bytes each, and any number of addresses may need them. */
+        size_t size = in.at - start->offset;
+        if (size > LONGEST_FREE_BLOCK) pfc_dwarf_charge(dwarf, &in, size);
     }
-    /* The last row at or below the address. Rows out of order cannot make the search fail. */
-    size_t low = 0, high = found->row_count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        if (found->rows[middle].address <= address)
-            low = middle;
-        else
-            high = middle;
-    }
-    if (high < found->row_count) *end = pfc_min(*end, found->rows[high].address);
-    return &found->rows[low];
+    return search(block->rows, sizeof *block->rows, block->count, address, end);
 }

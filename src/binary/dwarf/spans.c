@@ -33,17 +33,19 @@ static uint32_t sweep(const pfc_span *spans, uint32_t *order, uint32_t count, pf
     return made;
 }
 
-pfc_span_map pfc_map_spans(pfc_dwarf *dwarf, pfc_array *spans)
+pfc_span_map pfc_map_spans(pfc_dwarf *dwarf, pfc_array *spans, pfc_array *pieces)
 {
     uint32_t count = spans->count;
     spans->count = 0;
     if (count == 0 || !pfc_dwarf_ok(dwarf)) return (pfc_span_map){0};
     /* Each span starts one piece at most, and splits one other. */
-    pfc_span *pieces = PFC_NEW_RAW(dwarf->arena, pfc_span, 2 * (size_t)count);
+    size_t most = 2 * (size_t)count;
+    bool fits = most <= pieces->capacity ||
+                pfc_array_reserve(pieces, dwarf->arena, most + pieces->capacity);
     pfc_mark mark = pfc_arena_mark(dwarf->arena);
     uint32_t *order = pfc_sorted_ids(dwarf->arena, count, starts_before, spans->items);
-    if (!pfc_dwarf_fits(dwarf, pieces && order)) return (pfc_span_map){0};
-    pfc_span_map map = {pieces, sweep(spans->items, order, count, pieces)};
+    if (!pfc_dwarf_fits(dwarf, fits && order)) return (pfc_span_map){0};
+    pfc_span_map map = {pieces->items, sweep(spans->items, order, count, pieces->items)};
     pfc_arena_rewind(dwarf->arena, mark);
     return map;
 }

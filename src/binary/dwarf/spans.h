@@ -23,9 +23,9 @@ bool pfc_is_tombstone(const pfc_dwarf_unit *unit, uint64_t start, bool has_code_
 void pfc_read_spans(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, const pfc_dwarf_entry *entry,
                     bool has_code_at_zero, uint32_t owner, pfc_array *spans);
 
-/* Makes a map and empties `spans`. Where they overlap, the one that starts last wins, and of those
- * the last in the array: so an inner scope hides an outer one. */
-pfc_span_map pfc_map_spans(pfc_dwarf *dwarf, pfc_array *spans);
+/* Makes a map, in `pieces`, and empties `spans`. Where they overlap, the one that starts last wins,
+ * and of those the last in the array: so an inner scope hides an outer one. */
+pfc_span_map pfc_map_spans(pfc_dwarf *dwarf, pfc_array *spans, pfc_array *pieces);
 
 /* The first span that ends above `address`, or NULL. */
 const pfc_span *pfc_span_from(pfc_span_map map, uint64_t address);

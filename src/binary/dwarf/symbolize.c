@@ -1,37 +1,39 @@
 #include "profcodec/symbolize.h"
 
-#include "binary/dwarf/lines.h"
-#include "binary/dwarf/scopes.h"
+#include "binary/dwarf/inlined.h"
 
 /* What is known of a unit once an address has needed it. */
 typedef struct unit_index {
     const pfc_dwarf_unit *unit;
-    pfc_scope_tree tree;
+    pfc_dwarf_function_table functions;
     pfc_line_table lines;
 } unit_index;
 
 struct pfc_symbolizer {
-    pfc_scope_reader reader;
+    pfc_dwarf_function_reader reader;
     pfc_span_map units;
     unit_index **indexes; /* One for each unit, NULL at first. */
+    pfc_call_cache calls;
+    pfc_line_block rows;
     pfc_array frames;
 };
 
 /* Returns NULL after a failure. */
 static unit_index *index_of(pfc_symbolizer *self, uint32_t id)
 {
-    pfc_scope_reader *reader = &self->reader;
+    pfc_dwarf_function_reader *reader = &self->reader;
     pfc_dwarf *dwarf = &reader->dwarf;
     if (!self->indexes[id]) {
         unit_index *index = self->indexes[id] = PFC_NEW(dwarf->arena, unit_index, 1);
         if (!pfc_dwarf_fits(dwarf, index)) return NULL;
         const pfc_dwarf_unit *unit = index->unit = pfc_array_at(&dwarf->units, id);
         pfc_dwarf_entry root;
-        index->tree = pfc_read_scopes(reader, unit);
+        index->functions = pfc_dwarf_read_functions(reader, unit);
         pfc_read_entry_at(dwarf, unit, unit->root, &root);
         pfc_read_line_header(dwarf, unit, &root, &index->lines);
         pfc_index_lines(dwarf, unit, &index->lines,
-                        index->tree.has_code_at_zero ? reader->at_zero.size : 0, &reader->spans);
+                        index->functions.has_code_at_zero ? reader->at_zero.size : 0,
+                        &reader->spans);
     }
     return pfc_dwarf_ok(dwarf) ? self->indexes[id] : NULL;
 }
@@ -44,7 +46,7 @@ static void settle_address_zero(pfc_symbolizer *self, pfc_array *claims)
     for (uint32_t i = 0; i < claims->count; i++) {
         if (spans[i].start > 0) continue;
         const unit_index *index = index_of(self, spans[i].owner);
-        if (!index || !index->tree.has_code_at_zero) spans[i].end = 0;
+        if (!index || !index->functions.has_code_at_zero) spans[i].end = 0;
     }
 }
 
@@ -60,7 +62,7 @@ static void map_units(pfc_symbolizer *self)
         pfc_read_spans(dwarf, unit, &root, self->reader.at_zero.size > 0, id, &claims);
     }
     settle_address_zero(self, &claims);
-    self->units = pfc_map_spans(dwarf, &claims);
+    self->units = pfc_map_spans(dwarf, &claims, &PFC_ARRAY_OF(pfc_span));
 }
 
 pfc_status pfc_symbolizer_open(pfc_symbolizer **symbolizer, pfc_bytes elf, pfc_arena *arena,
@@ -71,8 +73,9 @@ pfc_status pfc_symbolizer_open(pfc_symbolizer **symbolizer, pfc_bytes elf, pfc_a
     if (!self) return pfc_error_set(err, PFC_NO_SPACE, "no room for the debug info");
     pfc_dwarf *dwarf = &self->reader.dwarf;
     if (pfc_dwarf_open(dwarf, elf, arena, err)) return err->status;
-    pfc_scope_reader_init(&self->reader);
+    pfc_dwarf_function_reader_init(&self->reader);
     pfc_dwarf_list_units(dwarf);
+    self->calls = pfc_empty_call_cache();
     self->frames = PFC_ARRAY_OF(pfc_source_frame);
     self->indexes = PFC_NEW(arena, unit_index *, dwarf->units.count);
     if (pfc_dwarf_fits(dwarf, self->indexes)) map_units(self);
@@ -80,34 +83,40 @@ pfc_status pfc_symbolizer_open(pfc_symbolizer **symbolizer, pfc_bytes elf, pfc_a
     return pfc_dwarf_report(dwarf, err);
 }
 
-static void add_frame(pfc_symbolizer *self, unit_index *index, const pfc_scope_facts *function,
-                      pfc_line_row place)
+static void add_frame(pfc_symbolizer *self, unit_index *index, pfc_named_entry *function,
+                      pfc_source_place place)
 {
     pfc_dwarf *dwarf = &self->reader.dwarf;
-    pfc_source_frame frame = {.name = function->name.text,
-                              .guid = function->name.guid,
+    pfc_dwarf_function_name name = function ? pfc_entry_name(&self->reader, index->unit, function)
+                                            : (pfc_dwarf_function_name){0};
+    pfc_source_frame frame = {.name = name.text,
+                              .guid = name.guid,
                               .file = pfc_line_file(dwarf, &index->lines, place.file),
                               .line = place.line,
                               .column = place.column,
-                              .line_offset = place.line - function->first_line,
+                              .line_offset = place.line - name.first_line,
                               .discriminator = place.discriminator};
     pfc_dwarf_append(dwarf, &self->frames, &frame);
 }
 
 static void add_frames(pfc_symbolizer *self, unit_index *index, uint64_t address, uint64_t *end)
 {
-    const pfc_line_row *row = pfc_line_at(&self->reader.dwarf, &index->lines, address, end);
-    pfc_line_row place = row ? *row : (pfc_line_row){.file = PFC_NONE};
-    uint32_t id = pfc_span_owner(index->tree.innermost, address, end);
-    if (id == PFC_NONE && row) add_frame(self, index, &(pfc_scope_facts){0}, place);
-    while (id != PFC_NONE) {
-        pfc_scope *scope = &index->tree.scopes[id];
-        const pfc_scope_facts *facts = pfc_facts_of(&self->reader, index->unit, scope);
-        add_frame(self, index, facts, place);
-        place = (pfc_line_row){0, facts->call_file, facts->call_line, facts->call_column,
-                               facts->call_discriminator};
-        id = scope->is_inlined ? scope->parent : PFC_NONE;
+    const pfc_line_row *row =
+        pfc_line_at(&self->reader.dwarf, &index->lines, address, &self->rows, end);
+    pfc_source_place place = row ? row->place : (pfc_source_place){.file = PFC_NONE};
+    uint32_t id = pfc_span_owner(index->functions.map, address, end);
+    if (id == PFC_NONE) {
+        if (row) add_frame(self, index, NULL, place);
+        return;
     }
+    pfc_dwarf_function *function = &index->functions.functions[id];
+    pfc_call_tree tree = pfc_inlined_calls_of(&self->reader, index->unit, function, &self->calls);
+    for (id = pfc_span_owner(tree.innermost, address, end); id != PFC_NONE;
+         id = tree.calls[id].parent) {
+        add_frame(self, index, &tree.calls[id].callee, place);
+        place = tree.calls[id].place;
+    }
+    add_frame(self, index, &function->entry, place);
 }
 
 pfc_status pfc_symbolize(pfc_symbolizer *symbolizer, uint64_t address, pfc_inline_chain *chain,
@@ -133,11 +142,13 @@ pfc_status pfc_next_code_range(pfc_symbolizer *symbolizer, uint64_t address, pfc
         unit_index *index = index_of(symbolizer, claim->owner);
         if (!index) break;
         if (address < claim->start) address = claim->start;
-        const pfc_span *span = pfc_span_from(index->tree.functions, address);
+        const pfc_span *span = pfc_span_from(index->functions.map, address);
         if (span && span->start < claim->end) {
-            pfc_scope *scope = &index->tree.scopes[span->owner];
-            pfc_function_name name = pfc_facts_of(&symbolizer->reader, index->unit, scope)->name;
-            *range = (pfc_code_range){span->start, span->end, scope->entry, name.text, name.guid};
+            pfc_dwarf_function *function = &index->functions.functions[span->owner];
+            pfc_dwarf_function_name name =
+                pfc_entry_name(&symbolizer->reader, index->unit, &function->entry);
+            *range =
+                (pfc_code_range){span->start, span->end, function->address, name.text, name.guid};
             return pfc_dwarf_report(dwarf, err);
         }
         address = claim->end;

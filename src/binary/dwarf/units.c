@@ -47,12 +47,25 @@ void pfc_read_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *i
 }
 
 void pfc_skip_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
-                     pfc_dwarf_entry *entry)
+                     const pfc_dwarf_entry *entry)
 {
-    if (entry->shape.size == PFC_NONE)
-        pfc_read_values(dwarf, unit, in, entry);
-    else
-        pfc_read_bytes(in, entry->shape.size, "entry");
+    uint64_t pending = entry->shape.size;
+    if (pending == PFC_NONE) {
+        const pfc_dwarf_field *field = pfc_array_at(&dwarf->fields, entry->shape.first_field);
+        pending = 0;
+        for (uint32_t left = entry->shape.field_count; left > 0; left--, field++) {
+            if (field->size != UINT8_MAX) {
+                pending += field->size;
+                continue;
+            }
+            pfc_dwarf_value unused;
+            pfc_read_bytes(in, pending, "entry");
+            pfc_read_form(in, unit->encoding, field->form, &unused);
+            pending = 0;
+        }
+        pfc_dwarf_charge(dwarf, in, entry->shape.field_count);
+    }
+    pfc_read_bytes(in, pending, "entry");
 }
 
 void pfc_read_entry_at(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, size_t offset,

@@ -63,8 +63,8 @@ static bool translate(const pfc_dump_context *context, pfc_placement placement, 
     return true;
 }
 
-static bool number_frames(const pfc_dump *dump, pfc_placement placement,
-                          pfc_heap_resolver *resolver, pfc_array *linked)
+static bool announce_addresses(const pfc_dump *dump, pfc_placement placement,
+                               pfc_heap_resolver *resolver, pfc_array *linked)
 {
     const uint32_t *order = pfc_dump_llvm_order(dump, resolver->scratch);
     for (uint32_t i = 0; order && i < dump->contexts.array.count; i++) {
@@ -72,7 +72,7 @@ static bool number_frames(const pfc_dump *dump, pfc_placement placement,
                        linked))
             return false;
         for (uint32_t k = 0; k < linked->count; k++)
-            pfc_resolve_address(resolver, PFC_ITEMS(*linked, uint64_t)[k]);
+            pfc_resolver_expect(resolver, PFC_ITEMS(*linked, uint64_t)[k]);
     }
     return order;
 }
@@ -100,7 +100,7 @@ pfc_status pfc_dump_resolve(const pfc_dump *dump, pfc_placement placement,
 {
     pfc_array linked = PFC_ARRAY_OF(uint64_t);
     *outcome = (pfc_dump_outcome){.context_of_site = PFC_ARRAY_OF(uint32_t)};
-    bool fits = number_frames(dump, placement, resolver, &linked);
+    bool fits = announce_addresses(dump, placement, resolver, &linked);
     for (uint32_t id = 0; fits && id < dump->contexts.array.count; id++) {
         const pfc_dump_context *context = pfc_array_at(&dump->contexts.array, id);
         if (!context->first_block) continue;

@@ -13,12 +13,18 @@ typedef struct pfc_heap_resolver {
     pfc_error *err;
     /* Private. */
     pfc_set places, functions, calls;
-    pfc_array frame_ids, stack;
+    pfc_array frames, stack;
+    uint32_t settled; /* The places that have been symbolized. */
 } pfc_heap_resolver;
 
 /* Failures go to `err` and stick. They are about the program, or are PFC_NO_SPACE or PFC_LIMIT. */
 void pfc_resolver_init(pfc_heap_resolver *resolver, pfc_memprof_builder *builder,
                        pfc_symbolizer *symbolizer, pfc_arena *scratch, pfc_error *err);
+
+/* Announces an address of a later context. That is optional, but a large program is symbolized in
+ * less time and memory if all come first. Frames are numbered in the order of their addresses'
+ * first mention. */
+void pfc_resolver_expect(pfc_heap_resolver *resolver, uint64_t address);
 
 /* Whether `address` will be kept in stacks: it has a function's name, and is not in the MemProf
  * runtime. Calling this is optional. */

@@ -143,15 +143,11 @@ uint32_t pfc_heap_add_allocation(pfc_memprof_builder *builder, uint64_t function
     return pfc_heap_set_info(builder, &site, info) ? append(builder, &site, function) : PFC_NONE;
 }
 
-uint32_t pfc_heap_repeat_allocation(pfc_memprof_builder *builder, uint64_t function, uint32_t site)
+uint32_t pfc_heap_add_copy(pfc_memprof_builder *builder, uint64_t function, const pfc_heap_site *site)
 {
-    if (site == PFC_NONE) return PFC_NONE;
-    uint32_t values = builder->values.count;
-    pfc_heap_site copy = *pfc_heap_follow(builder, site + 1);
-    copy.next = 0;
-    site = append(builder, &copy, function);
+    uint32_t values = builder->values.count, id = append(builder, site, function);
     builder->values.count = values; /* A failure must not take back what is shared. */
-    return site;
+    return id;
 }
 
 uint32_t pfc_heap_add_call(pfc_memprof_builder *builder, uint64_t function, uint32_t stack,

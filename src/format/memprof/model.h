@@ -89,9 +89,9 @@ PFC_MUST_USE uint32_t pfc_heap_add_allocation(pfc_memprof_builder *builder, uint
 PFC_MUST_USE uint32_t pfc_heap_add_call(pfc_memprof_builder *builder, uint64_t function,
                                         uint32_t stack, const uint64_t *callees, size_t count);
 
-/* Gives another function an allocation site that is there already. The two share their values. */
-PFC_MUST_USE uint32_t pfc_heap_repeat_allocation(pfc_memprof_builder *builder, uint64_t function,
-                                                 uint32_t site);
+/* The same for an unlinked site that pfc_heap_set_info has filled in. Its copies share its values. */
+PFC_MUST_USE uint32_t pfc_heap_add_copy(pfc_memprof_builder *builder, uint64_t function,
+                                        const pfc_heap_site *site);
 
 /* Replaces an allocation site's info block with one that has at least its fields. */
 PFC_MUST_USE bool pfc_heap_set_info(pfc_memprof_builder *builder, pfc_heap_site *site,

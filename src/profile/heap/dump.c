@@ -77,35 +77,39 @@ static bool announce_addresses(const pfc_dump *dump, pfc_placement placement,
     return order;
 }
 
-static bool add_context(const pfc_dump *dump, uint32_t id, const pfc_array *linked,
+static void add_context(const pfc_dump *dump, uint32_t id, const pfc_array *linked,
                         pfc_heap_resolver *resolver, pfc_dump_outcome *outcome)
 {
-    const pfc_array *sites = &resolver->builder->sites;
-    uint32_t before = sites->count;
     pfc_memprof_info info;
     pfc_dump_info(dump, pfc_array_at(&dump->contexts.array, id), &info);
-    if (pfc_resolve_context(resolver, linked->items, linked->count, &info) != PFC_OK) {
+    if (pfc_resolve_context(resolver, linked->items, linked->count, &info) == PFC_OK)
+        outcome->kept_ids[outcome->kept++] = id;
+    else
         outcome->dropped++;
-        return true;
-    }
-    outcome->kept++;
-    uint32_t added = sites->count - before;
-    uint32_t *contexts = pfc_array_extend(&outcome->context_of_site, resolver->scratch, added);
-    for (uint32_t i = 0; contexts && i < added; i++) contexts[i] = id;
-    return contexts;
+}
+
+/* Info blocks are most of a builder, so it pays to spare them its doubling. */
+static void reserve_values(const pfc_dump *dump, pfc_memprof_builder *builder)
+{
+    size_t each = dump->layout->field_count + 1U; /* A density may be derived. */
+    size_t most = builder->values.count + dump->contexts.array.count * each;
+    bool is_reserved = pfc_array_reserve(&builder->values, builder->growth, most);
+    (void)is_reserved; /* A smaller need may still be met. */
 }
 
 pfc_status pfc_dump_resolve(const pfc_dump *dump, pfc_placement placement,
                             pfc_heap_resolver *resolver, pfc_dump_outcome *outcome)
 {
+    uint32_t count = dump->contexts.array.count;
     pfc_array linked = PFC_ARRAY_OF(uint64_t);
-    *outcome = (pfc_dump_outcome){.context_of_site = PFC_ARRAY_OF(uint32_t)};
-    bool fits = announce_addresses(dump, placement, resolver, &linked);
-    for (uint32_t id = 0; fits && id < dump->contexts.array.count; id++) {
+    *outcome = (pfc_dump_outcome){.kept_ids = PFC_NEW_RAW(resolver->scratch, uint32_t, count)};
+    reserve_values(dump, resolver->builder);
+    bool fits = outcome->kept_ids && announce_addresses(dump, placement, resolver, &linked);
+    for (uint32_t id = 0; fits && id < count; id++) {
         const pfc_dump_context *context = pfc_array_at(&dump->contexts.array, id);
         if (!context->first_block) continue;
-        fits = translate(context, placement, resolver->scratch, &linked) &&
-               add_context(dump, id, &linked, resolver, outcome);
+        fits = translate(context, placement, resolver->scratch, &linked);
+        if (fits) add_context(dump, id, &linked, resolver, outcome);
     }
     if (!fits) pfc_error_set(resolver->err, PFC_NO_SPACE, "no room for the heap profile");
     return pfc_resolver_finish(resolver);

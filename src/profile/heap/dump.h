@@ -16,8 +16,8 @@ typedef struct pfc_placement {
 bool pfc_dump_place(const pfc_dump *dump, const pfc_elf *program, pfc_placement *placement);
 
 typedef struct pfc_dump_outcome {
-    uint32_t kept, dropped;    /* Contexts with and without a frame in the program. */
-    pfc_array context_of_site; /* For each allocation site that was added, as a uint32_t. */
+    uint32_t kept, dropped; /* Contexts with and without a frame in the program. */
+    uint32_t *kept_ids;
 } pfc_dump_outcome;
 
 /* Adds every context by way of a fresh resolver, and finishes that. */

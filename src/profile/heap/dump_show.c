@@ -7,6 +7,8 @@
 
 typedef struct printer {
     const pfc_dump *dump;
+    const pfc_heap_resolver *resolver;
+    const pfc_dump_outcome *outcome;
     const pfc_memprof_builder *builder;
     pfc_sink *out;
     pfc_bytes *frame_texts; /* By frame, since each is printed many times. */
@@ -53,8 +55,9 @@ static void put_frame(pfc_sink *out, const pfc_heap_resolver *resolver, uint32_t
     put_number(out, "        Inline: ", frame.is_inline);
 }
 
-static bool make_frame_texts(printer *self, const pfc_heap_resolver *resolver)
+static bool make_frame_texts(printer *self)
 {
+    const pfc_heap_resolver *resolver = self->resolver;
     uint32_t count = self->builder->frames.array.count;
     self->frame_texts = PFC_NEW_RAW(resolver->scratch, pfc_bytes, count);
     for (uint32_t id = 0; self->frame_texts && id < count; id++) {
@@ -69,16 +72,16 @@ static bool make_frame_texts(printer *self, const pfc_heap_resolver *resolver)
     return self->frame_texts;
 }
 
-static bool make_buckets(printer *self, const pfc_dump_outcome *outcome, pfc_arena *scratch)
+static bool make_buckets(printer *self)
 {
     size_t longest = 0;
-    for (uint32_t link = 1; link <= outcome->context_of_site.count; link++) {
+    for (uint32_t link = 1; link <= self->resolver->allocation_count; link++) {
         pfc_memprof_info info;
         pfc_heap_get_info(self->builder, pfc_heap_follow(self->builder, link), &info);
         size_t size = (size_t)info.values[PFC_MEMPROF_ACCESS_HISTOGRAM_SIZE];
         if (longest < size) longest = size;
     }
-    return (self->buckets = PFC_NEW(scratch, uint64_t, longest));
+    return (self->buckets = PFC_NEW(self->resolver->scratch, uint64_t, longest));
 }
 
 static void put_stack(const printer *self, uint32_t stack, const char *before_each)
@@ -91,7 +94,7 @@ static void put_stack(const printer *self, uint32_t stack, const char *before_ea
     }
 }
 
-static void put_allocation(const printer *self, const pfc_heap_site *site, uint32_t context)
+static void put_allocation(const printer *self, const pfc_heap_site *site)
 {
     pfc_sink *out = self->out;
     pfc_memprof_info info;
@@ -106,6 +109,8 @@ static void put_allocation(const printer *self, const pfc_heap_site *site, uint3
     }
     size_t count = (size_t)info.values[PFC_MEMPROF_ACCESS_HISTOGRAM_SIZE];
     if (count == 0) return;
+    ptrdiff_t index = site - pfc_heap_follow(self->builder, 1);
+    uint32_t context = self->outcome->kept_ids[self->resolver->context_of_site[index]];
     pfc_dump_histogram(self->dump, pfc_array_at(&self->dump->contexts.array, context),
                        self->buckets);
     PFC_PUT(out, "        AccessHistogramValues:");
@@ -117,17 +122,16 @@ static void put_allocation(const printer *self, const pfc_heap_site *site, uint3
     PFC_PUT(out, "\n");
 }
 
-static void put_record(const printer *self, const pfc_heap_record *record, const uint32_t *contexts)
+static void put_record(const printer *self, const pfc_heap_record *record)
 {
     put_number(self->out, "  -\n    FunctionGUID: ", record->function);
     if (record->first[PFC_ALLOCATION]) PFC_PUT(self->out, "    AllocSites:\n");
-    PFC_EACH_SITE (site, self->builder, record, PFC_ALLOCATION)
-        put_allocation(self, site, contexts[site - pfc_heap_follow(self->builder, 1)]);
+    PFC_EACH_SITE (site, self->builder, record, PFC_ALLOCATION) put_allocation(self, site);
     if (record->first[PFC_CALL]) PFC_PUT(self->out, "    CallSites:\n");
     PFC_EACH_SITE (site, self->builder, record, PFC_CALL) put_stack(self, site->stack, "    -\n");
 }
 
-static void put_head(const printer *self, const pfc_dump_outcome *outcome)
+static void put_head(const printer *self)
 {
     pfc_sink *out = self->out;
     uint32_t allocating = 0;
@@ -135,9 +139,9 @@ static void put_head(const printer *self, const pfc_dump_outcome *outcome)
         allocating += pfc_heap_record_at(self->builder, id)->first[PFC_ALLOCATION] != 0;
     put_number(out, "MemprofProfile:\n  Summary:\n    Version: ", self->dump->version);
     put_number(out, "    NumSegments: ", self->dump->segments.count);
-    put_number(out, "    NumMibInfo: ", outcome->context_of_site.count);
+    put_number(out, "    NumMibInfo: ", self->resolver->allocation_count);
     put_number(out, "    NumAllocFunctions: ", allocating);
-    put_number(out, "    NumStackOffsets: ", outcome->kept);
+    put_number(out, "    NumStackOffsets: ", self->outcome->kept);
     PFC_PUT(out, "  Segments:\n");
     for (uint32_t i = 0; i < self->dump->segments.count; i++) {
         const pfc_dump_segment *segment = pfc_array_at(&self->dump->segments, i);
@@ -154,12 +158,12 @@ static void put_head(const printer *self, const pfc_dump_outcome *outcome)
 pfc_status pfc_dump_show(const pfc_dump *dump, const pfc_heap_resolver *resolver,
                          const pfc_dump_outcome *outcome, pfc_sink *out)
 {
-    printer self = {.dump = dump, .builder = resolver->builder, .out = out};
-    if (!make_frame_texts(&self, resolver) || !make_buckets(&self, outcome, resolver->scratch) ||
+    printer self = {dump, resolver, outcome, resolver->builder, out, NULL, NULL};
+    if (!make_frame_texts(&self) || !make_buckets(&self) ||
         !pfc_memprof_put_summary(self.builder, out))
         return PFC_NO_SPACE;
-    put_head(&self, outcome);
+    put_head(&self);
     for (uint32_t id = 0; id < self.builder->records.array.count && out->status == PFC_OK; id++)
-        put_record(&self, pfc_heap_record_at(self.builder, id), outcome->context_of_site.items);
+        put_record(&self, pfc_heap_record_at(self.builder, id));
     return pfc_sink_flush(out);
 }

@@ -6,8 +6,9 @@
 /* An address and its inline chain. */
 typedef struct place {
     uint64_t address;
-    uint32_t first, count; /* In `frames`. An address that is not kept has no frames. */
-    uint32_t calls_from;   /* The frames from this one on have their call sites noted. */
+    uint32_t first, count;   /* In `frames`. An address that is not kept has no frames. */
+    uint32_t calls_from;     /* The frames from this one on have their call sites noted. */
+    uint32_t callers, stack; /* The latest stack that it was added to, and the result. */
 } place;
 
 typedef struct chain_frame {
@@ -19,8 +20,14 @@ typedef struct chain_frame {
 typedef struct function {
     uint64_t guid;
     pfc_bytes name;
-    uint32_t rank; /* In the order of first call sites, from 1; or 0. */
+    uint32_t rank;        /* In the order of first call sites, from 1; or 0. */
+    uint32_t allocations; /* How many sites it has; in the end, where its next one goes. */
 } function;
+
+typedef struct context {
+    pfc_heap_site site;
+    uint32_t leaf; /* A place. */
+} context;
 
 typedef struct call {
     uint32_t function, place;
@@ -36,6 +43,7 @@ void pfc_resolver_init(pfc_heap_resolver *resolver, pfc_memprof_builder *builder
                                     .places = PFC_SET_OF(place, sizeof(uint64_t)),
                                     .functions = PFC_SET_OF(function, sizeof(uint64_t)),
                                     .calls = PFC_SET_OF(call, sizeof(call)),
+                                    .contexts = PFC_ARRAY_OF(context),
                                     .frames = PFC_ARRAY_OF(chain_frame),
                                     .stack = PFC_ARRAY_OF(uint32_t)};
 }
@@ -72,7 +80,8 @@ static void symbolize(pfc_heap_resolver *self, place *at)
         PFC_ITEMS(self->functions.array, function)[id].name = source->name;
         frames[i] = (chain_frame){id, source->line_offset, source->column, PFC_NONE};
     }
-    *at = (place){at->address, first, (uint32_t)chain.count, (uint32_t)chain.count};
+    *at = (place){at->address,           first,    (uint32_t)chain.count,
+                  (uint32_t)chain.count, PFC_NONE, PFC_NONE};
 }
 
 static place *place_at(const pfc_heap_resolver *self, uint32_t id)
@@ -138,11 +147,13 @@ bool pfc_resolve_address(pfc_heap_resolver *resolver, uint64_t address)
     return settle(resolver) && place_at(resolver, id)->count > 0;
 }
 
-static uint32_t add_chain(const pfc_heap_resolver *self, uint32_t callers, const place *at)
+static uint32_t add_chain(const pfc_heap_resolver *self, uint32_t callers, place *at)
 {
+    if (at->callers == callers) return at->stack;
+    at->callers = at->stack = callers;
     for (uint32_t i = at->count; i-- > 0;)
-        callers = pfc_heap_add_stack(self->builder, callers, &frame_at(self, at, i)->id, 1);
-    return callers;
+        at->stack = pfc_heap_add_stack(self->builder, at->stack, &frame_at(self, at, i)->id, 1);
+    return at->stack;
 }
 
 /* Every function in a chain gets the whole chain as a call site, once. */
@@ -177,31 +188,73 @@ static void gather(pfc_heap_resolver *self, const uint64_t *addresses, size_t co
         pfc_error_set(self->err, PFC_LIMIT, "a call stack has more than 65535 frames");
 }
 
+uint32_t pfc_resolve_stack(pfc_heap_resolver *resolver, const uint64_t *addresses, size_t count)
+{
+    gather(resolver, addresses, count);
+    if (resolver->err->status != PFC_OK) return PFC_NONE;
+    const uint32_t *ids = resolver->stack.items;
+    uint32_t stack = PFC_ROOT;
+    for (uint32_t i = resolver->stack.count; i-- > 0;)
+        stack = add_chain(resolver, stack, place_at(resolver, ids[i]));
+    fits(resolver, stack != PFC_NONE);
+    return stack;
+}
+
 pfc_status pfc_resolve_context(pfc_heap_resolver *resolver, const uint64_t *addresses, size_t count,
                                const pfc_memprof_info *info)
 {
-    gather(resolver, addresses, count);
-    if (resolver->err->status != PFC_OK) return resolver->err->status;
-    if (resolver->stack.count == 0) return PFC_NOT_FOUND;
+    uint32_t stack = pfc_resolve_stack(resolver, addresses, count);
+    if (stack == PFC_NONE) return resolver->err->status;
+    if (stack == PFC_ROOT) return PFC_NOT_FOUND;
     const uint32_t *ids = resolver->stack.items;
-    uint32_t stack = PFC_ROOT, site = PFC_NONE;
-    for (uint32_t i = resolver->stack.count; i-- > 0;)
-        stack = add_chain(resolver, stack, place_at(resolver, ids[i]));
     /* The very first frame is the allocation, and not a call site. */
     for (uint32_t i = 0; i < resolver->stack.count; i++) note_calls(resolver, ids[i], i == 0);
+    context *added = pfc_array_push(&resolver->contexts, resolver->scratch);
+    if (!fits(resolver, added)) return resolver->err->status;
+    *added = (context){{.kind = PFC_ALLOCATION, .stack = stack}, ids[0]};
+    fits(resolver, pfc_heap_set_info(resolver->builder, &added->site, info));
     const place *leaf = place_at(resolver, ids[0]);
     for (uint32_t i = 0; i < leaf->count; i++) {
-        uint64_t guid = function_at(resolver, frame_at(resolver, leaf, i)->function)->guid;
-        site = i == 0 ? pfc_heap_add_allocation(resolver->builder, guid, stack, info)
-                      : pfc_heap_repeat_allocation(resolver->builder, guid, site);
+        function *owner = function_at(resolver, frame_at(resolver, leaf, i)->function);
+        if (owner->allocations++ == 0)
+            fits(resolver, pfc_heap_add_record(resolver->builder, owner->guid) != PFC_NONE);
     }
-    fits(resolver, site != PFC_NONE);
+    resolver->allocation_count += leaf->count;
     return resolver->err->status;
 }
 
-static bool call_before(const void *context, uint32_t a, uint32_t b)
+/* Every function in a context's first chain gets it as an allocation site. Writers go through one
+ * function's sites at a time, and are far quicker if those lie together. */
+static bool add_allocations(pfc_heap_resolver *self)
 {
-    const pfc_heap_resolver *self = context;
+    pfc_memprof_builder *builder = self->builder;
+    const context *contexts = self->contexts.items;
+    uint64_t sites = builder->sites.count + self->allocation_count + self->calls.array.count;
+    if (sites > UINT32_MAX || !pfc_array_reserve(&builder->sites, builder->growth, (size_t)sites))
+        return false;
+    uint32_t *order = PFC_NEW_RAW(self->scratch, uint32_t, (size_t)self->allocation_count);
+    if (!order) return false;
+    for (uint32_t id = 0, start = 0; id < self->functions.array.count; id++) {
+        uint32_t count = function_at(self, id)->allocations;
+        function_at(self, id)->allocations = start;
+        start += count;
+    }
+    for (uint32_t id = 0; id < self->contexts.count; id++) {
+        const place *leaf = place_at(self, contexts[id].leaf);
+        for (uint32_t i = 0; i < leaf->count; i++)
+            order[function_at(self, frame_at(self, leaf, i)->function)->allocations++] = id;
+    }
+    for (uint32_t id = 0, at = 0; id < self->functions.array.count; id++)
+        for (const function *owner = function_at(self, id); at < owner->allocations; at++)
+            if (pfc_heap_add_copy(builder, owner->guid, &contexts[order[at]].site) == PFC_NONE)
+                return false;
+    self->context_of_site = order;
+    return true;
+}
+
+static bool call_before(const void *resolver, uint32_t a, uint32_t b)
+{
+    const pfc_heap_resolver *self = resolver;
     const function *functions = self->functions.array.items;
     const call *calls = self->calls.array.items;
     return functions[calls[a].function].rank < functions[calls[b].function].rank;
@@ -211,7 +264,7 @@ pfc_status pfc_resolver_finish(pfc_heap_resolver *resolver)
 {
     uint32_t count = resolver->calls.array.count;
     const uint32_t *order = pfc_sorted_ids(resolver->scratch, count, call_before, resolver);
-    bool did_fit = order;
+    bool did_fit = fits(resolver, order) && add_allocations(resolver);
     for (uint32_t i = 0; fits(resolver, did_fit) && i < count; i++) {
         const call *site = pfc_array_at(&resolver->calls.array, order[i]);
         uint64_t owner = function_at(resolver, site->function)->guid;

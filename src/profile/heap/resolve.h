@@ -11,9 +11,13 @@ typedef struct pfc_heap_resolver {
     pfc_symbolizer *symbolizer;
     pfc_arena *scratch;
     pfc_error *err;
+    /* Once it has finished: for each allocation site in the order of adding, which of the contexts
+     * that were kept it is from. */
+    const uint32_t *context_of_site;
+    uint64_t allocation_count;
     /* Private. */
     pfc_set places, functions, calls;
-    pfc_array frames, stack;
+    pfc_array contexts, frames, stack;
     uint32_t settled; /* The places that have been symbolized. */
 } pfc_heap_resolver;
 
@@ -30,12 +34,16 @@ void pfc_resolver_expect(pfc_heap_resolver *resolver, uint64_t address);
  * runtime. Calling this is optional. */
 bool pfc_resolve_address(pfc_heap_resolver *resolver, uint64_t address);
 
+/* The id in the builder of the stack that a context would get: PFC_ROOT if none of its addresses is
+ * kept, and PFC_NONE after a failure. Equal frames give equal ids. */
+uint32_t pfc_resolve_stack(pfc_heap_resolver *resolver, const uint64_t *addresses, size_t count);
+
 /* Adds one allocation context. `addresses` are as pfc_symbolize takes them, leaf first. Returns
  * PFC_NOT_FOUND, and adds nothing, if none of them is kept. Equal stacks are not combined. */
 PFC_MUST_USE pfc_status pfc_resolve_context(pfc_heap_resolver *resolver, const uint64_t *addresses,
                                             size_t count, const pfc_memprof_info *info);
 
-/* Adds the call sites of all contexts. Call it once, last. */
+/* Gives the builder the sites of all contexts. Call it once, last. */
 PFC_MUST_USE pfc_status pfc_resolver_finish(pfc_heap_resolver *resolver);
 
 /* The name of a function in any of the frames. */

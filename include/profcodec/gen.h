@@ -80,6 +80,10 @@ PFC_MUST_USE pfc_status pfc_gen_finish(pfc_gen *gen, pfc_error *err);
 PFC_MUST_USE pfc_status pfc_gen_profile(pfc_gen *gen, pfc_sample_profile *profile,
                                         pfc_arena *scratch, pfc_error *err);
 
+/* Adds every function of the program, sampled or not, to the profile's symbol list. */
+PFC_MUST_USE pfc_status pfc_gen_list_functions(pfc_gen *gen, pfc_sample_profile *profile,
+                                               pfc_error *err);
+
 /* Writes the counts as `llvm-profgen --skip-symbolization` does. Nothing is written if `scratch` is
  * too small. */
 PFC_MUST_USE pfc_status pfc_gen_write_unsymbolized(const pfc_gen *gen, pfc_gen_origin origin,

@@ -1,20 +1,54 @@
 #include "format/perf_script.h"
 
+#define EACH(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+/* The top bit of each byte from `low` to `high`. Only the flags up to the first byte that is not
+ * ASCII are sound, and that one is clear. */
+static inline uint64_t bytes_between(uint64_t word, unsigned low, unsigned high)
+{
+    return (word + EACH(0x80 - low)) & ~(word + EACH(0x7f - high)) & ~word & EACH(0x80);
+}
+
+/* Reads eight hex digits in one step, if they are there. */
+static inline bool read_eight_digits(const uint8_t *at, uint64_t *value)
+{
+    uint64_t word = pfc_load_u64(at), letters = bytes_between(word, 'a', 'f');
+    if ((letters | bytes_between(word, '0', '9')) != EACH(0x80)) return false;
+    word = (word & EACH(15)) + (letters >> 7) * 9;
+    word = (word << 4 | word >> 8) & 0x00ff00ff00ff00ff;
+    word = (word << 8 | word >> 16) & 0x0000ffff0000ffff;
+    *value = (uint32_t)(word << 16 | word >> 32);
+    return true;
+}
+
 /* Nearly all of a trace is addresses, so this is pfc_consume_number for them alone. It takes any
  * `0x`, and returns where the digits end, or NULL. */
 static inline const uint8_t *read_address(const uint8_t *at, const uint8_t *end, uint64_t *address)
 {
     /* Each digit's value plus 1. */
+    /* clang-format off */
     static const uint8_t digits[256] = {
-        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
-        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16,
+        ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+        ['A'] = 11, 12, 13, 14, 15, 16,
+        ['a'] = 11, 12, 13, 14, 15, 16,
     };
+    /* clang-format on */
     if (end - at > 2 && at[0] == '0' && at[1] == 'x') at += 2;
     const uint8_t *start = at;
     uint64_t value = 0;
+    if (end - at >= 8 && read_eight_digits(at, &value)) at += 8;
     for (; at < end && digits[*at]; at++) value = value * 16 + digits[*at] - 1;
     *address = value;
     return at == start || at - start > 16 ? NULL : at;
+}
+
+/* Steps over the rest of a word and the spaces after it. */
+static inline const uint8_t *skip_word(const uint8_t *at, const uint8_t *end)
+{
+    while (end - at >= 8 && bytes_between(pfc_load_u64(at), '!', '~') == EACH(0x80)) at += 8;
+    while (at < end && *at > ' ') at++;
+    while (at < end && *at <= ' ') at++;
+    return at;
 }
 
 static bool consume_address(pfc_bytes *text, uint64_t *address)
@@ -73,24 +107,24 @@ static bool read_event(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
 static void read_branches(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes text)
 {
     pfc_perf_sample *sample = &reader->sample;
-    const uint8_t *at = text.data, *end = at + text.size;
-    while (at < end) {
+    uint64_t *ends = sample->addresses + sample->frame_count;
+    uint32_t count = 0;
+    for (const uint8_t *at = text.data, *end = at + text.size; at < end; count++, ends += 2) {
         pfc_bytes rest = {at, (size_t)(end - at)};
-        if (sample->branch_count == PFC_PERF_MAX_BRANCHES) {
+        if (count == PFC_PERF_MAX_BRANCHES) {
             pfc_fail_quoting(in, PFC_LIMIT, "a sample has more than 1024 branches", rest);
             return;
         }
-        pfc_perf_branch *branch = &sample->branches[sample->branch_count++];
-        at = read_address(at, end, &branch->from);
-        at = at && at < end && *at == '/' ? read_address(at + 1, end, &branch->to) : NULL;
+        at = read_address(at, end, &ends[0]);
+        at = at && at < end && *at == '/' ? read_address(at + 1, end, &ends[1]) : NULL;
         if (!at || (at < end && *at != '/' && *at > ' ')) {
             pfc_fail_quoting(in, PFC_MALFORMED,
                              "'{s}' is not a branch, as in 0x57e6/0x57f7/P/-/-/0", rest);
             return;
         }
-        while (at < end && *at > ' ') at++;
-        while (at < end && *at <= ' ') at++;
+        at = skip_word(at, end);
     }
+    sample->branch_count = count;
     sample->is_stack = true;
     deliver(reader, in);
 }
@@ -104,7 +138,7 @@ static void add_frame(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line, u
         deliver(reader, in);
     }
     sample->is_stack = line.data[0] == '\t';
-    sample->frames[sample->frame_count++] = address;
+    sample->addresses[sample->frame_count++] = address;
 }
 
 static void read_count(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)

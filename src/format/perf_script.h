@@ -22,18 +22,14 @@ typedef struct pfc_perf_mapping {
     pfc_bytes path;
 } pfc_perf_mapping;
 
-typedef struct pfc_perf_branch {
-    uint64_t from, to;
-} pfc_perf_branch;
-
 typedef struct pfc_perf_sample {
     uint64_t count;
     uint32_t frame_count, branch_count;
     /* Whether the frames are surely one stack: branches follow, or they are indented by a tab as
      * perf does it. If not, they may be so many samples of one address each. */
     bool is_stack;
-    uint64_t frames[PFC_PERF_MAX_FRAMES];
-    pfc_perf_branch branches[PFC_PERF_MAX_BRANCHES];
+    /* The frames, and then the source and target of each branch. */
+    uint64_t addresses[PFC_PERF_MAX_FRAMES + 2 * PFC_PERF_MAX_BRANCHES];
 } pfc_perf_sample;
 
 /* Fill in the first three fields and zero the rest. A callback fails through the cursor. */

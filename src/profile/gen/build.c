@@ -119,6 +119,12 @@ void pfc_build_cover_calls(gen_builder *builder)
     }
 }
 
+static pfc_status outcome(const pfc_gen *gen, const pfc_sample_profile *profile, pfc_error *err)
+{
+    pfc_cursor nowhere = pfc_cursor_over((pfc_bytes){0}, NULL, err);
+    return pfc_gen_check(gen, err) ? err->status : pfc_sample_explain(profile, &nowhere);
+}
+
 pfc_status pfc_gen_profile(pfc_gen *gen, pfc_sample_profile *profile, pfc_arena *scratch,
                            pfc_error *err)
 {
@@ -139,6 +145,15 @@ pfc_status pfc_gen_profile(pfc_gen *gen, pfc_sample_profile *profile, pfc_arena 
     if (pfc_build_need(&builder, pfc_counts_group(&gen->counts, &builder.groups, scratch)))
         (profile->is_probe_based ? pfc_build_by_probe : pfc_build_by_line)(&builder);
     pfc_arena_rewind(scratch, mark);
-    pfc_cursor nowhere = pfc_cursor_over((pfc_bytes){0}, NULL, err);
-    return pfc_gen_check(gen, err) ? err->status : pfc_sample_explain(profile, &nowhere);
+    return outcome(gen, profile, err);
+}
+
+pfc_status pfc_gen_list_functions(pfc_gen *gen, pfc_sample_profile *profile, pfc_error *err)
+{
+    gen_part part;
+    for (uint64_t at = 0; !err->status && pfc_program_next_part(&gen->program, at, &part);
+         at = part.end)
+        if (part.is_entry)
+            pfc_sample_add_symbol(profile, pfc_string_at(&gen->program.names, part.name));
+    return outcome(gen, profile, err);
 }

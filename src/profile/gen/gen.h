@@ -5,7 +5,6 @@
 #ifndef PFC_PROFILE_GEN_GEN_H
 #define PFC_PROFILE_GEN_GEN_H
 
-#include "format/perf_script.h"
 #include "profcodec/gen.h"
 #include "profile/gen/counts.h"
 #include "profile/gen/program.h"
@@ -94,8 +93,10 @@ pfc_site pfc_gen_sampled_site(pfc_gen *gen, uint64_t address);
 /* Sets the stack from return addresses, innermost first, which lie `bias` above the linked ones. */
 void pfc_gen_set_stack(pfc_gen *gen, const uint64_t *returns, size_t count, uint64_t bias);
 
-/* Each counts a sample under that stack, and returns whether it was of use. */
-bool pfc_gen_unwind(pfc_gen *gen, const pfc_perf_sample *sample, uint64_t bias);
+/* Each counts a sample under that stack, and returns whether it was of use. `ends` has the source
+ * and target of each branch, newest first. */
+bool pfc_gen_unwind(pfc_gen *gen, const uint64_t *ends, size_t branches, uint64_t bias,
+                    uint64_t count);
 bool pfc_gen_spread(pfc_gen *gen, pfc_site site, uint64_t instructions);
 
 /* Counts an edge under a context that is given whole. */

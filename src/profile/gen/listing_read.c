@@ -8,6 +8,7 @@
 #include "profile/gen/gen.h"
 
 #include "base/arithmetic.h"
+#include "base/scan.h"
 #include "format/sample/text.h"
 
 typedef enum stage { CONTEXT, RANGE_COUNT, RANGES, BRANCH_COUNT, BRANCHES } stage;

@@ -2,12 +2,57 @@
 #include "profile/gen/gen.h"
 
 #include "base/arithmetic.h"
+#include "format/perf_script.h"
+
+enum { MOST_WAITING_BYTES = 4 << 20 };
+
+/* Hot loops give the same samples over and over, so samples wait, and are unwound once for all. */
+typedef struct waiting_sample {
+    pfc_string addresses; /* The return addresses, and then the ends of the branches. */
+    uint64_t count;
+    size_t returns;
+} waiting_sample;
 
 struct gen_script {
     pfc_perf_reader reader;
     uint64_t bias; /* What loading added to the linked addresses. */
     bool is_mapped, has_branches;
+    pfc_set waiting;
+    pfc_arena room; /* For `waiting`. */
 };
+
+static void unwind(pfc_gen *gen, const waiting_sample *sample)
+{
+    const uint64_t *addresses = (const void *)sample->addresses.text.data;
+    size_t branches = (sample->addresses.text.size / sizeof *addresses - sample->returns) / 2;
+    uint64_t bias = gen->script->bias;
+    pfc_gen_set_stack(gen, addresses, sample->returns, bias);
+    pfc_gen_tally(gen, sample->count,
+                  pfc_gen_unwind(gen, addresses + sample->returns, branches, bias, sample->count));
+}
+
+static void unwind_waiting(pfc_gen *gen)
+{
+    gen_script *script = gen->script;
+    for (uint32_t id = 0; id < script->waiting.array.count; id++)
+        unwind(gen, pfc_array_at(&script->waiting.array, id));
+    script->waiting = PFC_STRINGS_OF(waiting_sample);
+    pfc_arena_rewind(&script->room, (pfc_mark){script->room.block, 0});
+}
+
+static void unwind_later(pfc_gen *gen, const waiting_sample *sample)
+{
+    gen_script *script = gen->script;
+    uint32_t id = pfc_string_intern(&script->waiting, &script->room, sample->addresses.text);
+    waiting_sample *same = id == PFC_NONE ? NULL : pfc_array_at(&script->waiting.array, id);
+    if (same && (!same->count || same->returns == sample->returns)) {
+        same->returns = sample->returns;
+        same->count = pfc_saturating_add(same->count, sample->count);
+        return;
+    }
+    unwind_waiting(gen);
+    unwind(gen, sample);
+}
 
 static bool spells(pfc_bytes hex, pfc_bytes bytes)
 {
@@ -36,8 +81,9 @@ static void on_mapping(void *context, pfc_cursor *in, const pfc_perf_mapping *ma
             (segment.offset - mapping->offset >= mapping->size &&
              mapping->offset - segment.offset >= segment.memory_size))
             continue;
-        gen->script->bias =
-            (mapping->address - mapping->offset) - (segment.address - segment.offset);
+        uint64_t bias = (mapping->address - mapping->offset) - (segment.address - segment.offset);
+        if (bias != gen->script->bias) unwind_waiting(gen);
+        gen->script->bias = bias;
         gen->script->is_mapped = true;
         return;
     }
@@ -45,9 +91,10 @@ static void on_mapping(void *context, pfc_cursor *in, const pfc_perf_mapping *ma
                    name);
 }
 
-static bool add_branches(pfc_gen *gen, const pfc_perf_sample *sample)
+static void add_branches(pfc_gen *gen, const pfc_perf_sample *sample)
 {
     gen_script *script = gen->script;
+    const pfc_code *code = &gen->program.code;
     if (!script->has_branches) {
         /* Estimates from single addresses do not mix with exact counts. */
         script->has_branches = true;
@@ -55,17 +102,21 @@ static bool add_branches(pfc_gen *gen, const pfc_perf_sample *sample)
         gen->unused_samples = gen->samples;
         gen->has_contexts = sample->frame_count && !gen->options.ignore_stacks;
     }
-    size_t returns = sample->frame_count ? sample->frame_count - 1 : 0;
-    pfc_site leaf = PFC_EXTERNAL;
-    if (sample->frame_count)
-        leaf = pfc_site_at(&gen->program.code, sample->frames[0] - script->bias);
-    if (pfc_program_lacks_frame(&gen->program, leaf)) return false;
-    const uint64_t *first = sample->frames + 1;
+    const uint64_t *first = sample->addresses, *ends = first + sample->frame_count;
+    pfc_site leaf = first < ends ? pfc_site_at(code, *first++ - script->bias) : PFC_EXTERNAL;
+    if (pfc_program_lacks_frame(&gen->program, leaf)) {
+        pfc_gen_tally(gen, sample->count, false);
+        return;
+    }
+    if (!gen->has_contexts) first = ends;
     /* Frames outside the program count as one, and the leaf may be part of it. */
-    for (; leaf == PFC_EXTERNAL && returns; first++, returns--)
-        if (pfc_site_at(&gen->program.code, *first - script->bias) != PFC_EXTERNAL) break;
-    pfc_gen_set_stack(gen, first, returns, script->bias);
-    return pfc_gen_unwind(gen, sample, script->bias);
+    while (leaf == PFC_EXTERNAL && first < ends &&
+           pfc_site_at(code, *first - script->bias) == PFC_EXTERNAL)
+        first++;
+    size_t returns = (size_t)(ends - first);
+    pfc_bytes key = {(const uint8_t *)first,
+                     (returns + 2 * (size_t)sample->branch_count) * sizeof *first};
+    unwind_later(gen, &(waiting_sample){{.text = key}, sample->count, returns});
 }
 
 /* Whether addresses that were printed like a list of single samples must be a stack after all. */
@@ -74,7 +125,7 @@ static bool all_follow_calls(const pfc_gen *gen, const pfc_perf_sample *sample)
     const pfc_code *code = &gen->program.code;
     bool has_call = false;
     for (uint32_t i = 1; i < sample->frame_count; i++) {
-        pfc_site site = pfc_site_at(code, sample->frames[i] - gen->script->bias);
+        pfc_site site = pfc_site_at(code, sample->addresses[i] - gen->script->bias);
         if (site == PFC_EXTERNAL) continue;
         if (pfc_call_before(code, site) == PFC_EXTERNAL) return false;
         has_call = true;
@@ -89,9 +140,10 @@ static void add_addresses(pfc_gen *gen, const pfc_perf_sample *sample)
     if (gen->samples == gen->unused_samples)
         gen->has_contexts = is_stack && !gen->options.ignore_stacks;
     for (uint32_t i = 0; i < (is_stack ? 1 : sample->frame_count); i++, count = 1) {
-        pfc_site leaf = pfc_gen_sampled_site(gen, sample->frames[i] - bias);
+        pfc_site leaf = pfc_gen_sampled_site(gen, sample->addresses[i] - bias);
         bool has_callers = is_stack && !pfc_program_lacks_frame(&gen->program, leaf);
-        pfc_gen_set_stack(gen, sample->frames + 1, has_callers ? sample->frame_count - 1 : 0, bias);
+        pfc_gen_set_stack(gen, sample->addresses + 1, has_callers ? sample->frame_count - 1 : 0,
+                          bias);
         pfc_gen_tally(gen, count,
                       pfc_gen_spread(gen, leaf, pfc_saturating_mul(count, PFC_GEN_PERIOD)));
     }
@@ -101,7 +153,7 @@ static void on_sample(void *context, pfc_cursor *in, const pfc_perf_sample *samp
 {
     pfc_gen *gen = context;
     if (sample->branch_count)
-        pfc_gen_tally(gen, sample->count, add_branches(gen, sample));
+        add_branches(gen, sample);
     else if (gen->script->has_branches)
         pfc_gen_tally(gen, sample->count, false);
     else
@@ -109,15 +161,26 @@ static void on_sample(void *context, pfc_cursor *in, const pfc_perf_sample *samp
     pfc_gen_check(gen, in->err);
 }
 
+static bool start_script(pfc_gen *gen)
+{
+    pfc_arena *arena = gen->program.arena;
+    gen_script *script = PFC_NEW(arena, gen_script, 1);
+    size_t size = MOST_WAITING_BYTES;
+    if (!arena->source) size = (size_t)pfc_min(size, (arena->capacity - arena->used) / 8);
+    void *room = pfc_alloc_raw(arena, size, 1);
+    if (!pfc_program_need(&gen->program, script && room)) return false;
+    script->reader.on_mapping = on_mapping;
+    script->reader.on_sample = on_sample;
+    script->reader.context = gen;
+    script->waiting = PFC_STRINGS_OF(waiting_sample);
+    pfc_arena_init(&script->room, room, size);
+    gen->script = script;
+    return true;
+}
+
 pfc_status pfc_gen_add_script(pfc_gen *gen, pfc_bytes lines, pfc_error *err)
 {
-    if (!gen->script) {
-        gen->script = PFC_NEW(gen->program.arena, gen_script, 1);
-        if (!pfc_program_need(&gen->program, gen->script)) return pfc_gen_check(gen, err);
-        gen->script->reader.on_mapping = on_mapping;
-        gen->script->reader.on_sample = on_sample;
-        gen->script->reader.context = gen;
-    }
+    if (!gen->script && !start_script(gen)) return pfc_gen_check(gen, err);
     pfc_cursor in = pfc_cursor_over(lines, NULL, err);
     pfc_perf_read(&gen->script->reader, &in);
     return err->status;
@@ -127,6 +190,8 @@ void pfc_gen_finish_script(pfc_gen *gen, pfc_error *err)
 {
     pfc_cursor in = pfc_cursor_over((pfc_bytes){0}, NULL, err);
     pfc_perf_finish(&gen->script->reader, &in);
+    unwind_waiting(gen);
+    pfc_gen_check(gen, err);
     if (gen->samples && gen->samples == gen->unused_samples && !gen->script->is_mapped)
         pfc_fail_about(&in, PFC_MISMATCH,
                        "no sample lies in the program, and no mmap event names '{s}'; keep the "

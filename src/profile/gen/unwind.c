@@ -267,21 +267,22 @@ static void undo_branch(pfc_gen *gen, pfc_site from, pfc_site to)
     }
 }
 
-bool pfc_gen_unwind(pfc_gen *gen, const pfc_perf_sample *sample, uint64_t bias)
+bool pfc_gen_unwind(pfc_gen *gen, const uint64_t *ends, size_t branches, uint64_t bias,
+                    uint64_t count)
 {
     bool is_newest = true, is_lost = false;
     pfc_site leaf = PFC_EXTERNAL;
-    for (uint32_t i = 0; i < sample->branch_count && pfc_gen_ok(gen); i++) {
-        pfc_site from = pfc_gen_sampled_site(gen, sample->branches[i].from - bias);
-        pfc_site to = pfc_site_at(&gen->program.code, sample->branches[i].to - bias);
+    for (size_t i = 0; i < branches && pfc_gen_ok(gen); i++) {
+        pfc_site from = pfc_gen_sampled_site(gen, ends[2 * i] - bias);
+        pfc_site to = pfc_site_at(&gen->program.code, ends[2 * i + 1] - bias);
         if (from == PFC_EXTERNAL && to == PFC_EXTERNAL) continue;
         bool stayed_outside = to == PFC_EXTERNAL && leaf == PFC_EXTERNAL;
-        if (!is_newest && !stayed_outside && !count_range(gen, to, leaf, sample->count)) {
+        if (!is_newest && !stayed_outside && !count_range(gen, to, leaf, count)) {
             is_lost = true; /* As after an interrupt. The older branches count without a stack. */
             keep_calls(&gen->stack, 0);
         }
         if (gen->has_contexts && !is_lost) undo_branch(gen, from, to);
-        count_branch(gen, from, to, sample->count);
+        count_branch(gen, from, to, count);
         leaf = from;
         is_newest = false;
     }

@@ -60,7 +60,7 @@ static void *work(void *context)
         if (!self->is_committing) commit_ready(self);
         while (borrows && self->committed <= item) pthread_cond_wait(&self->progress, &self->lock);
         pthread_mutex_unlock(&self->lock);
-        job->release(job->context, worker, item);
+        if (job->release) job->release(job->context, worker, item);
         pthread_mutex_lock(&self->lock);
     }
     pthread_mutex_unlock(&self->lock);

@@ -14,7 +14,7 @@ typedef struct cli_job {
     bool (*prepare)(void *context, size_t worker, size_t item);
     /* Returns false to ask for a pause: no further items are started. */
     bool (*commit)(void *context, size_t item);
-    /* Called by the worker once it is free to take another item. */
+    /* Optional. Called by the worker once it is free to take another item. */
     void (*release)(void *context, size_t worker, size_t item);
 } cli_job;
 

@@ -1,5 +1,6 @@
 #include "base/arithmetic.h"
 #include "base/scan.h"
+#include "cli/cutoffs.h"
 #include "cli/instr/load.h"
 #include "format/container.h"
 #include "format/instr/values.h"
@@ -256,15 +257,7 @@ static void put_detailed_summary(const viewer *self, const pfc_array *shares)
     pfc_cutoff *cutoffs = cli_need(PFC_NEW(self->arena, pfc_cutoff, shares->count));
     if (!pfc_histogram_cutoffs(self->histogram, shares->items, shares->count, cutoffs))
         cli_need(NULL);
-    PFC_PUT(self->out, "Detailed summary:\n");
-    /* In single precision, for LLVM's digits. */
-    float counters = (float)pfc_max(self->summary.counters, 1);
-    for (const pfc_cutoff *cutoff = cutoffs; cutoff < cutoffs + shares->count; cutoff++)
-        cli_print(self->out,
-                  "%" PRIu64 " blocks (%.2f%%) with count >= %" PRIu64
-                  " account for %0.6g%% of the total counts.\n",
-                  cutoff->counts, (double)(100 * (float)cutoff->counts / counters),
-                  cutoff->min_count, (double)((float)cutoff->share / WHOLE * 100));
+    cli_put_cutoffs(self->out, cutoffs, shares->count, self->summary.counters);
 }
 
 static void put_binary_ids(pfc_sink *out, const pfc_instr_profile *profile)

@@ -5,8 +5,35 @@
 #include "cli/findings.h"
 #include "cli/options.h"
 
+/* In the order of the flag's choices. */
+typedef enum cli_sample_layout {
+    CLI_LAYOUT_NEST,
+    CLI_LAYOUT_FLAT,
+    CLI_LAYOUT_SAME
+} cli_sample_layout;
+
+/* The least count of the lines that make up `share` millionths of all samples, unless it is given.
+ */
+typedef struct cli_threshold {
+    uint64_t share, count;
+    bool has_count;
+} cli_threshold;
+
 typedef struct cli_sample_options {
-    bool use_md5;
+    bool is_flow_sensitive, summary_by_leaf;
+    uint32_t discriminator_mask;
+    cli_threshold hot, cold;
+
+    /* merge */
+    bool use_md5, compress, partial, split, write_vtables, drop_symbols;
+    bool merge_cold, trim_cold, also_in_base;
+    uint64_t cold_depth, size_limit;
+    cli_sample_layout layout;
+    const char *symbol_list;
+
+    /* show and overlap */
+    bool show_symbols, show_sections;
+    uint64_t similarity_cutoff;
 } cli_sample_options;
 
 cli_sample_options cli_sample_defaults(void);

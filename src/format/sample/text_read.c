@@ -84,9 +84,7 @@ typedef struct parser {
 
 static void refuse(const parser *self, const char *what, pfc_bytes text)
 {
-    enum { LONGEST_QUOTE = 200 };
-    if (text.size > LONGEST_QUOTE) text.size = LONGEST_QUOTE;
-    pfc_fail_about(&self->at, PFC_MALFORMED, what, text);
+    pfc_fail_quoting(&self->at, PFC_MALFORMED, what, text);
 }
 
 static void close_to(parser *self, size_t level)

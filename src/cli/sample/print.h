@@ -1,0 +1,17 @@
+/* The parts of what `show` prints. */
+#ifndef CLI_SAMPLE_PRINT_H
+#define CLI_SAMPLE_PRINT_H
+
+#include "cli/input.h"
+#include "format/sample/order.h"
+
+/* One top-level function, or an empty one for PFC_NONE. */
+void cli_put_sample_function(pfc_sink *out, const pfc_sample_order *order, uint32_t top);
+
+/* All functions. */
+void cli_put_sample_json(pfc_sink *out, const pfc_sample_order *order);
+
+/* The table of a loaded extbinary input. Fails if that is damaged. */
+void cli_put_sample_sections(pfc_sink *out, cli_input *input);
+
+#endif

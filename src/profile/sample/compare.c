@@ -1,0 +1,226 @@
+#include "base/arithmetic.h"
+#include "profile/sample/copy.h"
+#include "profile/sample/weights.h"
+
+/* Below what is printed: a result this near to 0 or 1 is there but for rounding. */
+#define TOLERANCE 5e-6
+
+typedef struct side {
+    const pfc_sample_profile *profile;
+    pfc_sample_links links;
+    const pfc_sample_weight *weights;
+    uint64_t threshold;
+} side;
+
+typedef struct comparison {
+    pfc_sample_overlap *overlap;
+    side base, test;
+    uint32_t
+        *matches;     /* For each test node, the base node with its path and a body, or PFC_NONE. */
+    bool *is_matched; /* For each base node. */
+    pfc_sample_pair pair;
+    double difference; /* Within the pair: 0 to 2. */
+} comparison;
+
+static const pfc_sample_weight *weight_of(const side *of, uint32_t node)
+{
+    return &of->weights[node_at(of->profile, node)->body];
+}
+
+static double share(uint64_t part, uint64_t whole)
+{
+    return whole ? (double)part / (double)whole : 0;
+}
+
+static double distance(double a, double b)
+{
+    return a > b ? a - b : b - a;
+}
+
+static void tally(pfc_sample_shared *shared, bool in_base, bool in_test, uint64_t count)
+{
+    if (in_base) shared->base += count;
+    if (in_test) shared->test += count;
+    if (in_base && in_test) shared->both += count;
+    if (in_base || in_test) shared->either += count;
+}
+
+static void tally_lines(const comparison *self, uint64_t base, uint64_t test, uint64_t lines)
+{
+    tally(&self->overlap->hot_lines, base >= self->base.threshold, test >= self->test.threshold,
+          lines);
+}
+
+/* A unit is a line, or a whole inlinee that only one side has. */
+static inline void add_unit(comparison *self, uint64_t base, uint64_t test, uint64_t lines)
+{
+    pfc_sample_shared *samples = &self->pair.likeness.samples;
+    samples->both += pfc_min(base, test);
+    samples->either += pfc_max(base, test);
+    self->difference += distance(share(base, samples->base), share(test, samples->test));
+    tally_lines(self, base, test, lines);
+}
+
+static void add_base_unit(comparison *self, uint64_t count, uint64_t lines)
+{
+    self->pair.likeness.base_only += count;
+    add_unit(self, count, 0, lines);
+}
+
+static void add_test_unit(comparison *self, uint64_t count, uint64_t lines)
+{
+    self->pair.likeness.test_only += count;
+    add_unit(self, 0, count, lines);
+}
+
+/* The place of the next line from `*at` on, which it moves there, or UINT64_MAX. */
+static inline uint64_t next_place(const pfc_sample_body *body, uint32_t *at)
+{
+    while (*at < body->record_count && body->records[*at].kind != PFC_SAMPLE_LINE) ++*at;
+    return *at < body->record_count ? place_of(body->records[*at].site) : UINT64_MAX;
+}
+
+static void compare_lines(comparison *self, const pfc_sample_body *base,
+                          const pfc_sample_body *test)
+{
+    for (uint32_t b = 0, t = 0;;) {
+        uint64_t base_place = next_place(base, &b), test_place = next_place(test, &t);
+        if (base_place < test_place)
+            add_base_unit(self, base->records[b++].count, 1);
+        else if (test_place < base_place)
+            add_test_unit(self, test->records[t++].count, 1);
+        else if (b < base->record_count && t < test->record_count)
+            add_unit(self, base->records[b++].count, test->records[t++].count, 1);
+        else
+            return;
+    }
+}
+
+static void compare_bodies(comparison *self, uint32_t top)
+{
+    const side *base = &self->base, *test = &self->test;
+    pfc_sample_walk walk = walk_inlinees(test->profile, &test->links, top);
+    do {
+        if (walk.is_leaving) continue;
+        uint32_t match = self->matches[walk.node];
+        if (match == PFC_NONE) {
+            const pfc_sample_weight *weight = weight_of(test, walk.node);
+            add_test_unit(self, weight->sum, weight->hot_lines);
+            walk.is_leaving = true;
+            continue;
+        }
+        compare_lines(self, body_at(base->profile, match), body_at(test->profile, walk.node));
+        for (uint32_t id = base->links.first_inlinee[match]; id; id = base->links.next[id])
+            if (!self->is_matched[id])
+                add_base_unit(self, weight_of(base, id)->sum, weight_of(base, id)->hot_lines);
+    } while (step(&walk));
+}
+
+static void compare_match(comparison *self)
+{
+    pfc_sample_likeness *function = &self->pair.likeness, *program = &self->overlap->program;
+    function->samples.base = weight_of(&self->base, self->pair.base)->sum;
+    self->difference = 0;
+    compare_bodies(self, self->pair.test);
+    double inner = (2 - self->difference) / 2;
+    double base_share = share(function->samples.base, program->samples.base);
+    double test_share = share(function->samples.test, program->samples.test);
+    function->similarity = inner < TOLERANCE ? 0 : inner * (1 - distance(base_share, test_share));
+    program->similarity += function->similarity * (base_share + test_share) / 2;
+    program->samples.both += function->samples.both;
+    program->samples.either += function->samples.either;
+    program->base_only += function->base_only;
+}
+
+static bool is_hot(const side *of, uint32_t node)
+{
+    return node != PFC_NONE && weight_of(of, node)->max >= of->threshold;
+}
+
+static void compare_test_function(comparison *self, uint32_t node)
+{
+    pfc_sample_overlap *overlap = self->overlap;
+    const pfc_sample_weight *weight = weight_of(&self->test, node);
+    uint32_t match = self->matches[node];
+    self->pair = (pfc_sample_pair){match, node, weight->max, {.samples.test = weight->sum}};
+    if (match != PFC_NONE) {
+        compare_match(self);
+    } else {
+        self->pair.likeness.test_only = self->pair.likeness.samples.either = weight->sum;
+        overlap->program.samples.either += weight->sum;
+        tally_lines(self, 0, weight->sum, weight->hot_lines);
+    }
+    overlap->program.test_only += self->pair.likeness.test_only;
+    tally(&overlap->functions, match != PFC_NONE, true, 1);
+    tally(&overlap->hot_functions, is_hot(&self->base, match), is_hot(&self->test, node), 1);
+    if (overlap->visit) overlap->visit(overlap->context, &self->pair);
+}
+
+static void count_base_function(const comparison *self, uint32_t node)
+{
+    pfc_sample_overlap *overlap = self->overlap;
+    const pfc_sample_weight *weight = weight_of(&self->base, node);
+    overlap->program.base_only += weight->sum;
+    overlap->program.samples.either += weight->sum;
+    tally_lines(self, weight->sum, 0, weight->hot_lines);
+    tally(&overlap->functions, true, false, 1);
+    tally(&overlap->hot_functions, is_hot(&self->base, node), false, 1);
+}
+
+static bool match_nodes(comparison *self, pfc_arena *scratch)
+{
+    const pfc_sample_profile *base = self->base.profile, *test = self->test.profile;
+    uint32_t *names = PFC_NEW_RAW(scratch, uint32_t, name_count(test));
+    uint32_t *matches = self->matches = PFC_NEW_RAW(scratch, uint32_t, node_count(test));
+    self->is_matched = PFC_NEW(scratch, bool, node_count(base));
+    if (!names || !matches || !self->is_matched) return false;
+    for (uint32_t name = 0; name < name_count(test); name++)
+        names[name] = pfc_set_find(&base->names, &name_at(test, name)->md5);
+    matches[PFC_SAMPLE_ROOT] = PFC_SAMPLE_ROOT;
+    for (uint32_t id = 1; id < node_count(test); id++) {
+        const pfc_sample_node *node = node_at(test, id);
+        matches[id] = pfc_sample_find_child(base, matches[node->parent], node->site,
+                                            names[node->name], node->is_inlined);
+    }
+    for (uint32_t id = 1; id < node_count(test); id++) {
+        if (matches[id] != PFC_NONE && node_at(test, id)->body && node_at(base, matches[id])->body)
+            self->is_matched[matches[id]] = true;
+        else
+            matches[id] = PFC_NONE;
+    }
+    return true;
+}
+
+static bool prepare(side *of, pfc_sample_profile *profile, uint64_t threshold, uint64_t *sum,
+                    pfc_arena *scratch)
+{
+    *of = (side){profile, {0}, pfc_sample_weigh(profile, threshold, scratch), threshold};
+    if (!of->weights || !pfc_sample_link(&of->links, profile, scratch)) return false;
+    for (uint32_t id = 1; id < node_count(profile); id++)
+        if (is_top_level(node_at(profile, id))) *sum += weight_of(of, id)->sum;
+    return true;
+}
+
+pfc_status pfc_sample_compare(pfc_sample_profile *base, pfc_sample_profile *test,
+                              pfc_sample_overlap *overlap, pfc_arena *scratch)
+{
+    if (base->status != PFC_OK) return base->status;
+    if (test->status != PFC_OK) return test->status;
+    if (pfc_sample_kinds_differ(base, test)) return PFC_MISMATCH;
+    pfc_sample_likeness *program = &overlap->program;
+    *program = (pfc_sample_likeness){0};
+    overlap->functions = overlap->hot_functions = overlap->hot_lines = (pfc_sample_shared){0};
+    pfc_mark mark = pfc_arena_mark(scratch);
+    comparison self = {.overlap = overlap};
+    bool fits =
+        prepare(&self.base, base, overlap->base_threshold, &program->samples.base, scratch) &&
+        prepare(&self.test, test, overlap->test_threshold, &program->samples.test, scratch) &&
+        match_nodes(&self, scratch);
+    for (uint32_t id = 1; fits && id < node_count(test); id++)
+        if (is_top_level(node_at(test, id))) compare_test_function(&self, id);
+    for (uint32_t id = 1; fits && id < node_count(base); id++)
+        if (is_top_level(node_at(base, id)) && !self.is_matched[id]) count_base_function(&self, id);
+    if (distance(program->similarity, 1) < TOLERANCE) program->similarity = 1;
+    pfc_arena_rewind(scratch, mark);
+    return fits ? PFC_OK : PFC_NO_SPACE;
+}

@@ -41,6 +41,17 @@ void pfc_put_decimal(pfc_sink *out, uint64_t value)
     pfc_put(out, first, (size_t)(end - first));
 }
 
+void pfc_put_grouped(pfc_sink *out, uint64_t value)
+{
+    uint8_t digits[20];
+    pfc_sink plain = {.buffer = digits, .capacity = sizeof digits};
+    pfc_put_decimal(&plain, value);
+    for (size_t at = 0; at < plain.used; at++) {
+        if (at > 0 && (plain.used - at) % 3 == 0) PFC_PUT(out, ",");
+        pfc_put_u8(out, digits[at]);
+    }
+}
+
 void pfc_put_hex(pfc_sink *out, uint64_t value, size_t min_digits)
 {
     char digits[16];

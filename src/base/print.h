@@ -11,6 +11,9 @@ void pfc_put_text(pfc_sink *out, const char *text);
 void pfc_put_spaces(pfc_sink *out, size_t count);
 void pfc_put_decimal(pfc_sink *out, uint64_t value);
 
+/* For people: with a comma between each three digits. */
+void pfc_put_grouped(pfc_sink *out, uint64_t value);
+
 /* Lower case, with no prefix, and with leading zeros up to `min_digits` (1 to 16). */
 void pfc_put_hex(pfc_sink *out, uint64_t value, size_t min_digits);
 

@@ -15,14 +15,6 @@ static uint32_t hash_key(const pfc_set *set, const uint8_t *key)
     return hash ^ hash >> 15;
 }
 
-/* Keys are a few words, and a call to memcmp would cost more than comparing them. */
-static bool has_key(const pfc_set *set, const uint8_t *item, const uint8_t *key)
-{
-    for (uint32_t at = 0; at < set->key_size; at += 4)
-        if (pfc_load_u32(item + at) != pfc_load_u32(key + at)) return false;
-    return true;
-}
-
 /* The slot that holds `key`, or else the empty one where it belongs. `*tag` gets its upper bits. */
 PFC_APART static inline uint32_t *find_slot(const pfc_set *set, const void *key, uint32_t *tag)
 {
@@ -32,7 +24,7 @@ PFC_APART static inline uint32_t *find_slot(const pfc_set *set, const void *key,
         uint32_t *slot = &set->slots[at & mask];
         if (*slot == 0) return slot;
         if ((*slot & ~mask) == *tag &&
-            has_key(set, pfc_array_at(&set->array, (*slot & mask) - 1), key))
+            memcmp(pfc_array_at(&set->array, (*slot & mask) - 1), key, set->key_size) == 0)
             return slot;
     }
 }

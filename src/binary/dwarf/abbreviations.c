@@ -75,11 +75,10 @@ static bool parse_next(pfc_dwarf *dwarf, table *self)
         if (field.form == PFC_DW_FORM_IMPLICIT_CONST)
             field.constant = pfc_read_sleb(&in, "abbreviation");
         if (name == 0 && field.form == 0) break;
-        uint32_t size = pfc_form_size(self->key.encoding, field.form);
-        field.size = (uint8_t)pfc_min(size, UINT8_MAX);
+        field.rule = pfc_rule_of(self->key.encoding, field.form);
         pfc_dwarf_append(dwarf, &dwarf->fields, &field);
         shape.attributes |= 1U << field.attribute;
-        shape.size = (uint32_t)pfc_min((uint64_t)shape.size + size, PFC_NONE);
+        shape.size = (uint32_t)pfc_min((uint64_t)shape.size + pfc_form_size(field.rule), PFC_NONE);
     }
     bool is_paid = pfc_dwarf_charge(dwarf, &in, 8 * (in.at - self->parsed_to));
     self->parsed_to = in.at;

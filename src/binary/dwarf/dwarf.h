@@ -88,11 +88,16 @@ typedef struct pfc_abbreviation {
     bool has_children;
 } pfc_abbreviation;
 
+/* A form's kind, and its size in bytes or another way in which it is stored. */
+typedef struct pfc_form_rule {
+    uint8_t kind, storage;
+} pfc_form_rule;
+
 typedef struct pfc_dwarf_field {
     int64_t constant; /* For DW_FORM_implicit_const. */
     uint16_t form;
+    pfc_form_rule rule;
     uint8_t attribute;
-    uint8_t size; /* UINT8_MAX if it varies. */
 } pfc_dwarf_field;
 
 typedef struct pfc_dwarf_unit {
@@ -149,10 +154,18 @@ bool pfc_dwarf_charge(pfc_dwarf *dwarf, const pfc_cursor *in, uint64_t work);
 
 enum { PFC_DW_FORM_IMPLICIT_CONST = 0x21 };
 
+pfc_form_rule pfc_rule_of(pfc_dwarf_encoding encoding, uint64_t form);
 /* The bytes that a form takes, or PFC_NONE if that varies or the form is unknown. */
-uint32_t pfc_form_size(pfc_dwarf_encoding encoding, uint64_t form);
+uint32_t pfc_form_size(pfc_form_rule rule);
+
 void pfc_read_form(pfc_cursor *in, pfc_dwarf_encoding encoding, uint64_t form,
                    pfc_dwarf_value *value);
+
+/* For the values that follow an entry's shape. */
+void pfc_read_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
+                     pfc_dwarf_entry *entry);
+void pfc_skip_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
+                     const pfc_dwarf_entry *entry);
 
 /* Each follows a value to what it stands for. A value of another kind gives nothing. */
 pfc_bytes pfc_dwarf_string(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit,
@@ -196,10 +209,6 @@ pfc_cursor pfc_unit_walk(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit);
  * Its values follow, to be read or skipped. */
 bool pfc_read_shape(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
                     pfc_dwarf_entry *entry);
-void pfc_read_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
-                     pfc_dwarf_entry *entry);
-void pfc_skip_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
-                     const pfc_dwarf_entry *entry);
 
 /* Reads the whole entry at an offset. Where there is none, it has no attributes. */
 void pfc_read_entry_at(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, size_t offset,

@@ -32,42 +32,6 @@ bool pfc_read_shape(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in
     return shape;
 }
 
-void pfc_read_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
-                     pfc_dwarf_entry *entry)
-{
-    const pfc_dwarf_field *fields = dwarf->fields.items;
-    size_t start = in->at;
-    for (uint32_t i = 0; i < entry->shape.field_count; i++) {
-        const pfc_dwarf_field *field = &fields[entry->shape.first_field + i];
-        pfc_dwarf_value *value = &entry->values[field->attribute];
-        pfc_read_form(in, unit->encoding, field->form, value);
-        value->number |= (uint64_t)field->constant;
-    }
-    pfc_dwarf_charge(dwarf, in, entry->shape.field_count + (in->at - start) / 16);
-}
-
-void pfc_skip_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
-                     const pfc_dwarf_entry *entry)
-{
-    uint64_t pending = entry->shape.size;
-    if (pending == PFC_NONE) {
-        const pfc_dwarf_field *field = pfc_array_at(&dwarf->fields, entry->shape.first_field);
-        pending = 0;
-        for (uint32_t left = entry->shape.field_count; left > 0; left--, field++) {
-            if (field->size != UINT8_MAX) {
-                pending += field->size;
-                continue;
-            }
-            pfc_dwarf_value unused;
-            pfc_read_bytes(in, pending, "entry");
-            pfc_read_form(in, unit->encoding, field->form, &unused);
-            pending = 0;
-        }
-        pfc_dwarf_charge(dwarf, in, entry->shape.field_count);
-    }
-    pfc_read_bytes(in, pending, "entry");
-}
-
 void pfc_read_entry_at(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, size_t offset,
                        pfc_dwarf_entry *entry)
 {

@@ -17,11 +17,7 @@ enum {
     AS_BLOCK_ULEB
 };
 
-typedef struct form_rule {
-    uint8_t kind, storage;
-} form_rule;
-
-static const form_rule standard_forms[] = {
+static const pfc_form_rule standard_forms[] = {
     [0x01] = {PFC_FORM_ADDRESS, AS_ADDRESS},        /* addr */
     [0x03] = {PFC_FORM_BYTES, AS_BLOCK_2},          /* block2 */
     [0x04] = {PFC_FORM_BYTES, AS_BLOCK_4},          /* block4 */
@@ -66,20 +62,21 @@ static const form_rule standard_forms[] = {
     [0x2c] = {PFC_FORM_ADDRESS_INDEX, 4},           /* addrx4 */
 };
 
-static form_rule vendor_rule(uint64_t form)
+static pfc_form_rule vendor_rule(uint64_t form)
 {
     switch (form) {
-    case 0x1f01: return (form_rule){PFC_FORM_ADDRESS_INDEX, AS_ULEB};   /* GNU_addr_index */
-    case 0x1f02: return (form_rule){PFC_FORM_STR_INDEX, AS_ULEB};       /* GNU_str_index */
-    case 0x1f20:                                                        /* GNU_ref_alt */
-    case 0x1f21: return (form_rule){PFC_FORM_SUPPLEMENTARY, AS_OFFSET}; /* GNU_strp_alt */
-    default: return (form_rule){PFC_FORM_UNKNOWN, 0};
+    case 0x1f01: return (pfc_form_rule){PFC_FORM_ADDRESS_INDEX, AS_ULEB};   /* GNU_addr_index */
+    case 0x1f02: return (pfc_form_rule){PFC_FORM_STR_INDEX, AS_ULEB};       /* GNU_str_index */
+    case 0x1f20:                                                            /* GNU_ref_alt */
+    case 0x1f21: return (pfc_form_rule){PFC_FORM_SUPPLEMENTARY, AS_OFFSET}; /* GNU_strp_alt */
+    default: return (pfc_form_rule){PFC_FORM_UNKNOWN, 0};
     }
 }
 
-static inline form_rule rule_of(pfc_dwarf_encoding encoding, uint64_t form)
+pfc_form_rule pfc_rule_of(pfc_dwarf_encoding encoding, uint64_t form)
 {
-    form_rule rule = form < PFC_COUNT(standard_forms) ? standard_forms[form] : vendor_rule(form);
+    pfc_form_rule rule =
+        form < PFC_COUNT(standard_forms) ? standard_forms[form] : vendor_rule(form);
     if (rule.storage == AS_ADDRESS || (form == FORM_REF_ADDR && encoding.version == 2))
         rule.storage = encoding.address_size;
     else if (rule.storage == AS_OFFSET)
@@ -87,9 +84,8 @@ static inline form_rule rule_of(pfc_dwarf_encoding encoding, uint64_t form)
     return rule;
 }
 
-uint32_t pfc_form_size(pfc_dwarf_encoding encoding, uint64_t form)
+uint32_t pfc_form_size(pfc_form_rule rule)
 {
-    form_rule rule = rule_of(encoding, form);
     return rule.kind != PFC_FORM_UNKNOWN && rule.storage < AS_ADDRESS ? rule.storage : PFC_NONE;
 }
 
@@ -98,7 +94,7 @@ void pfc_read_form(pfc_cursor *in, pfc_dwarf_encoding encoding, uint64_t form,
 {
     static const char what[] = "attribute";
     while (form == FORM_INDIRECT) form = pfc_read_uleb(in, what);
-    form_rule rule = rule_of(encoding, form);
+    pfc_form_rule rule = pfc_rule_of(encoding, form);
     if (rule.kind == PFC_FORM_UNKNOWN)
         pfc_fail_with(in, PFC_UNSUPPORTED, "form {x} is unknown", form, 0);
     *value = (pfc_dwarf_value){.kind = rule.kind};
@@ -117,11 +113,73 @@ void pfc_read_form(pfc_cursor *in, pfc_dwarf_encoding encoding, uint64_t form,
     }
 }
 
+/* Nearly all values are short numbers, well before the end of their section. This reads one of
+ * those from a single word, or returns false having read nothing. */
+static inline bool read_quickly(pfc_cursor *in, pfc_form_rule rule, uint64_t *number)
+{
+    if (pfc_left(in) < sizeof(uint64_t) || rule.kind == PFC_FORM_UNKNOWN) return false;
+    uint64_t word = pfc_load_u64(in->file.data + in->at);
+    if (rule.storage == AS_ULEB && (word & 0x808080) != 0x808080) {
+        unsigned size = !(word & 0x80) ? 1 : !(word & 0x8000) ? 2 : 3;
+        word &= (1U << 8 * size) - 1;
+        *number = (word & 0x7f) | (word >> 1 & 0x7f << 7) | (word >> 2 & 0x7f << 14);
+        in->at += size;
+        return true;
+    }
+    if (rule.storage - 1U >= sizeof word) return false;
+    unsigned spare = 64 - 8U * rule.storage;
+    *number = (in->big_endian ? pfc_swap_u64(word) : word << spare) >> spare;
+    in->at += rule.storage;
+    return true;
+}
+
+void pfc_read_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
+                     pfc_dwarf_entry *entry)
+{
+    const pfc_dwarf_field *fields = dwarf->fields.items;
+    size_t start = in->at;
+    for (uint32_t i = 0, count = entry->shape.field_count; i < count; i++) {
+        const pfc_dwarf_field *field = &fields[entry->shape.first_field + i];
+        pfc_dwarf_value *value = &entry->values[field->attribute];
+        *value = (pfc_dwarf_value){.kind = field->rule.kind};
+        if (read_quickly(in, field->rule, &value->number)) continue;
+        pfc_read_form(in, unit->encoding, field->form, value);
+        value->number |= (uint64_t)field->constant;
+    }
+    pfc_dwarf_charge(dwarf, in, entry->shape.field_count + (in->at - start) / 16);
+}
+
+void pfc_skip_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
+                     const pfc_dwarf_entry *entry)
+{
+    uint64_t pending = entry->shape.size;
+    if (pending == PFC_NONE) {
+        const pfc_dwarf_field *field = pfc_array_at(&dwarf->fields, entry->shape.first_field);
+        pending = 0;
+        for (uint32_t left = entry->shape.field_count; left > 0; left--, field++) {
+            if (pfc_form_size(field->rule) != PFC_NONE) {
+                pending += field->rule.storage;
+                continue;
+            }
+            pfc_dwarf_value unused;
+            pfc_read_bytes(in, pending, "entry");
+            pending = 0;
+            if (!read_quickly(in, field->rule, &unused.number))
+                pfc_read_form(in, unit->encoding, field->form, &unused);
+        }
+        pfc_dwarf_charge(dwarf, in, entry->shape.field_count);
+    }
+    pfc_read_bytes(in, pending, "entry");
+}
+
 uint64_t pfc_dwarf_item(pfc_dwarf *dwarf, pfc_debug_section section, uint64_t base, uint64_t index,
                         uint8_t size)
 {
     uint64_t offset = pfc_saturating_add(base, pfc_saturating_mul(index, size));
     pfc_cursor in = pfc_dwarf_cursor(dwarf, section, offset);
+    uint64_t item;
+    if (pfc_ok(&in) && read_quickly(&in, (pfc_form_rule){PFC_FORM_NUMBER, size}, &item))
+        return item;
     return pfc_read_uint(&in, size, "table entry");
 }
 

@@ -84,14 +84,15 @@ typedef struct contents {
     uint32_t data;
 } contents;
 
-static contents survey(const pfc_memprof_builder *builder)
+/* It looks for values only in `fields`. */
+static contents survey(const pfc_memprof_builder *builder, pfc_memprof_schema fields)
 {
     contents found = {.data = pfc_data_count(builder)};
     for (uint32_t link = 1; link <= builder->sites.count; link++) {
         const pfc_heap_site *site = pfc_heap_follow(builder, link);
         if (site->kind == PFC_CALL) {
             found.callees += site->callee_count;
-        } else if (site->schema & ~found.nonzero_fields) {
+        } else if (site->schema & fields & ~found.nonzero_fields) {
             pfc_memprof_info info;
             pfc_heap_get_info(builder, site, &info);
             for (uint32_t field = 1; field < PFC_MEMPROF_FIELD_END; field++)
@@ -187,7 +188,7 @@ void cli_heap_finish(cli_heap_merge *merge, pfc_indexed_parts *parts)
         if (pfc_memprof_randomize_hotness(total, &seed, pfc_port_seed) != PFC_OK) cli_need(NULL);
         fprintf(stderr, "random hotness seed = %ju\n", (uintmax_t)seed);
     }
-    contents found = survey(total);
+    contents found = survey(total, merge->indexed_fields | merge->yaml_fields);
     const pfc_llvm_release *target = target_of(merge, parts);
     int version = choose_version(merge->options, target, &found);
     pfc_memprof_schema schema = choose_schema(merge, version);

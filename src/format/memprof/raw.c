@@ -18,8 +18,8 @@ static const pfc_dump_layout layouts[PFC_DUMP_NEWEST] = {
 
 typedef struct block {
     const uint8_t *fields;
-    pfc_bytes histogram;
-    uint32_t next; /* A link, as index + 1, to the context's next block. */
+    uint32_t bucket_count; /* The histogram follows the fields. */
+    uint32_t next;         /* A link, as index + 1, to the context's next block. */
 } block;
 
 typedef struct reader {
@@ -90,19 +90,31 @@ static size_t size_of_fields(uint32_t last)
     return size;
 }
 
+/* A dump has one block and one stack for each context. */
+static void reserve(reader *self, size_t count)
+{
+    pfc_dump *dump = self->dump;
+    fits(self, pfc_set_reserve(&dump->contexts, self->arena, count) &&
+                   pfc_array_reserve(&dump->blocks, self->arena, count) &&
+                   pfc_array_reserve(&dump->listed, self->arena, count + 1));
+}
+
 static void read_blocks(reader *self)
 {
     pfc_cursor *in = &self->in;
     const pfc_dump_layout *layout = self->dump->layout;
     size_t size = size_of_fields(layout->field_count);
     size_t buckets_at = size_of_fields(PFC_MEMPROF_ACCESS_HISTOGRAM_SIZE - 1);
-    for (size_t count = pfc_read_size(in, "block count"); count > 0; count--) {
+    size_t count = pfc_read_size(in, "block count");
+    if (self->dump->dump_count == 0) reserve(self, (size_t)pfc_min(count, pfc_left(in) / size));
+    for (; count > 0; count--) {
         pfc_dump_context *context = read_context(self);
         const uint8_t *fields = pfc_read_bytes(in, size, "info block").data;
         block *slot = pfc_array_push(&self->dump->blocks, self->arena);
         if (!fits(self, slot)) return;
         uint32_t buckets = layout->bucket_size ? pfc_load_u32(fields + buckets_at) : 0;
-        *slot = (block){fields, pfc_read_array(in, buckets, layout->bucket_size, "histogram"), 0};
+        pfc_read_array(in, buckets, layout->bucket_size, "histogram");
+        *slot = (block){fields, buckets, 0};
         block *last = follow(self->dump, context->last_block);
         *(last ? &last->next : &context->first_block) = self->dump->blocks.count;
         context->last_block = self->dump->blocks.count;
@@ -206,7 +218,9 @@ pfc_status pfc_dump_read(pfc_dump *dump, pfc_bytes file, pfc_arena *arena, pfc_e
 static void decode(const pfc_dump *dump, const uint8_t *at, pfc_memprof_info *info)
 {
     *info = (pfc_memprof_info){.schema = PFC_MEMPROF_BIT(dump->layout->field_count + 1) - 2};
-    for (uint32_t field = 1; field <= dump->layout->field_count; field++) {
+    PFC_UNROLL
+    for (uint32_t field = 1; field < PFC_MEMPROF_FIELD_END; field++) {
+        if (field > dump->layout->field_count) break;
         size_t size = pfc_memprof_field_size(field);
         info->values[field] = size == 8 ? pfc_load_u64(at) : pfc_load_u32(at);
         at += size;
@@ -257,10 +271,10 @@ static uint64_t bucket_value(const uint8_t *at, size_t size)
 
 void pfc_dump_histogram(const pfc_dump *dump, const pfc_dump_context *context, uint64_t *buckets)
 {
-    size_t size = dump->layout->bucket_size;
+    size_t size = dump->layout->bucket_size, start = size_of_fields(dump->layout->field_count);
     for (const block *each = follow(dump, context->first_block); each;
          each = follow(dump, each->next))
-        for (size_t at = 0, i = 0; at < each->histogram.size; at += size, i++)
+        for (size_t i = 0; i < each->bucket_count; i++)
             buckets[i] =
-                pfc_saturating_add(buckets[i], bucket_value(each->histogram.data + at, size));
+                pfc_saturating_add(buckets[i], bucket_value(each->fields + start + i * size, size));
 }

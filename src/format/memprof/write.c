@@ -12,6 +12,7 @@ static void put_values(const pfc_memprof_plan *plan, const pfc_heap_site *site, 
     const uint64_t *values = plan->builder->values.items;
     uint32_t at = site->values_at;
     if (site->kind == PFC_ALLOCATION) {
+        PFC_UNROLL
         for (uint32_t field = 1; field < PFC_MEMPROF_FIELD_END; field++) {
             uint64_t value = site->schema >> field & 1 ? values[at++] : 0;
             if (plan->schema >> field & 1) pfc_put_uint(out, pfc_memprof_field_size(field), value);

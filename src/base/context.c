@@ -1,23 +1,34 @@
 #include "base/context.h"
 
+/* No repeat of `run` frames starts before the result, which is `count` if there is none. */
+static size_t skip_to_repeat(const uint32_t *frames, size_t count, size_t run)
+{
+#ifdef __OPTIMIZE_SIZE__
+    /* A repeat spans a multiple of its length. */
+    for (size_t at = run; at < count; at += run)
+        if (frames[at] == frames[at - run]) return run;
+#else
+    /* Comparing from the right, a mismatch rules out every start up to there. */
+    for (size_t start = run, at; (at = start + run) <= count; start = at) {
+        while (at > start && frames[at - 1] == frames[at - 1 - run]) at--;
+        if (at == start) return start;
+    }
+#endif
+    return count;
+}
+
 size_t pfc_compress_recursion(uint32_t *frames, size_t count, size_t longest)
 {
     for (size_t run = 1; run <= longest && 2 * run <= count; run++) {
-        /* Looks for a repeat that starts at `start`. It compares from the right, so that a mismatch
-         * rules out every start up to there. */
-        for (size_t start = run; start + run <= count;) {
-            size_t end = start + run, at = end;
-            while (at > start && frames[at - 1] == frames[at - 1 - run]) at--;
-            if (at > start) {
-                start = at;
-                continue;
-            }
-            /* All the copies go at once, or deep recursion would take quadratic time. */
-            for (at = end; at < count && frames[at] == frames[at - run];)
-                if (++at == end + run) end = at;
-            for (at = start; end < count;) frames[at++] = frames[end++];
-            count = at;
+        /* The frames from `repeat` to `kept` equal those a run before them. */
+        size_t kept = skip_to_repeat(frames, count, run), repeat = kept;
+        for (size_t at = kept; at < count; at++) {
+            uint32_t frame = frames[at];
+            if (frame != frames[kept - run]) repeat = kept + 1;
+            frames[kept++] = frame;
+            if (kept == repeat + run) kept = repeat;
         }
+        count = kept;
     }
     return count;
 }

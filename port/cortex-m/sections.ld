@@ -4,7 +4,14 @@ ENTRY(Reset_Handler)
 SECTIONS
 {
     .vectors : { KEEP(*(.vectors)) } > FLASH
-    .text : { *(.text .text.*) } > FLASH
+    .text : {
+        pfc_code_start = .;
+        *(.text.Reset_Handler)
+        *(EXCLUDE_FILE(*.a:*) .text EXCLUDE_FILE(*.a:*) .text.*)
+        pfc_library_start = .;
+        *(.text .text.*)
+        pfc_code_end = .;
+    } > FLASH
     .rodata : { *(.rodata .rodata.*) } > FLASH
     .init_array : ALIGN(4) {
         pfc_constructors = .;

@@ -9,6 +9,9 @@
  * its end. */
 extern uint8_t pfc_free_ram_start[], pfc_free_ram_end[];
 
+/* All the code, and where that from archives starts, after the program's own. */
+extern const uint8_t pfc_code_start[], pfc_library_start[], pfc_code_end[];
+
 /* Sets up memory, runs the constructors, `main` and the destructors, and ends the emulator with
  * `main`'s result. */
 _Noreturn void Reset_Handler(void);

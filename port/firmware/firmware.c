@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-/* QEMU's -icount shift=6. */
-enum { INSTRUCTIONS_PER_SECOND = 1000000000 / 64 };
-
 pfc_sink firmware_console = {.write = pfc_board_uart_write};
 
 static uint32_t start;
@@ -25,7 +22,7 @@ __attribute__((constructor(103))) static void start_counting(void)
 __attribute__((destructor(103))) static void print_count(void)
 {
     uint64_t ticks = pfc_board_ticks() - start;
-    uint32_t count = (uint32_t)(ticks * INSTRUCTIONS_PER_SECOND / pfc_board_clock_hz);
+    uint32_t count = (uint32_t)(ticks * FIRMWARE_INSTRUCTIONS_PER_SECOND / pfc_board_clock_hz);
     char digits[11] = "", *first = digits + sizeof digits - 1;
     do *--first = (char)('0' + count % 10);
     while (count /= 10);

@@ -4,6 +4,9 @@
 
 #include "profcodec/base.h"
 
+/* QEMU's -icount shift=6. */
+enum { FIRMWARE_INSTRUCTIONS_PER_SECOND = 1000000000 / 64 };
+
 /* The board's UART, which ends up in console.log. */
 extern pfc_sink firmware_console;
 

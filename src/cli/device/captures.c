@@ -11,6 +11,7 @@ static const struct {
     cli_capture_checker *check;
 } kinds[] = {
     [PFC_CAPTURE_COUNTERS] = {"counter_captures", cli_convert_counters, cli_check_counters},
+    [PFC_CAPTURE_SAMPLES] = {"sample_captures", cli_convert_samples, cli_check_samples},
 };
 
 enum { KIND_COUNT = PFC_COUNT(kinds) };
@@ -35,7 +36,10 @@ cli_device_options cli_device_defaults(void)
 
 void cli_device_declare(cli_parser *parser, cli_verb verb, cli_device_options *options)
 {
-    (void)parser, (void)verb, (void)options;
+    if (verb == CLI_OVERLAP) return;
+    cli_heading(parser, "Console log flags");
+    cli_switch(parser, "ignore-stack-samples", &options->ignore_stacks,
+               "Make a profile without contexts from a device's samples");
 }
 
 static size_t line_at(line_counter *lines, size_t offset)

@@ -7,6 +7,7 @@
 
 typedef struct cli_device_options {
     uint64_t time_scale;
+    bool ignore_stacks;
 } cli_device_options;
 
 cli_device_options cli_device_defaults(void);

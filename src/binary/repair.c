@@ -1,0 +1,292 @@
+#include "binary/repair.h"
+
+#include "base/sort.h"
+
+typedef enum frame_state { FRAME_UNKNOWN, FRAME_PENDING, FRAME_ABSENT, FRAME_PRESENT } frame_state;
+
+/* It runs from its symbol to the next. */
+typedef struct function {
+    pfc_site first, end;
+    uint32_t search; /* The last to visit it. */
+    bool is_main, is_studied, has_chain;
+} function;
+
+typedef struct reach {
+    uint32_t from, to; /* The key. */
+    bool is_known, is_possible;
+} reach;
+
+/* ---- Instructions ---- */
+
+enum { R7 = 1 << 7, HIGH_REGISTERS = 0x1f00, LR = 1 << 14 };
+
+/* The first halfword, above the second if there is one. */
+static uint32_t encoding_at(const pfc_repairer *self, pfc_site site)
+{
+    pfc_bytes bytes = pfc_elf_bytes_at(self->elf, pfc_site_address(&self->code, site));
+    size_t size = pfc_site_size(&self->code, site);
+    if (size == 0 || bytes.size < size) return 0;
+    uint32_t first = pfc_load_u16(bytes.data);
+    return size == 2 ? first : first << 16 | pfc_load_u16(bytes.data + 2);
+}
+
+static uint32_t registers_pushed(uint32_t encoding)
+{
+    if (encoding >> 9 == 0x5a) return (encoding & 0xff) | (encoding & 0x100 ? LR : 0);
+    return encoding >> 16 == 0xe92d ? encoding & 0xffff : 0;
+}
+
+static bool pops_r7(uint32_t encoding)
+{
+    return (encoding >> 9 == 0x5e || encoding >> 16 == 0xe8bd) && encoding & R7;
+}
+
+/* `bx` or `ldr pc`, as opposed to a branch through a table within a function. */
+static bool is_indirect_tail_call(uint32_t encoding)
+{
+    return encoding >> 7 == 0x4700 >> 7 || (encoding & 0xff7ff000) == 0xf85ff000;
+}
+
+/* What assemblers and linkers put between functions. */
+static bool is_padding(uint32_t encoding)
+{
+    return encoding == 0xbf00 || encoding == 0x46c0 || encoding == 0xd4d4 || encoding == 0;
+}
+
+/* Whether it is the `add r7, sp, #n` or `mov r7, sp` that points r7 at the {r7, lr} just pushed. */
+static bool links_frame(const pfc_repairer *self, pfc_site site)
+{
+    uint32_t encoding = encoding_at(self, site);
+    if (encoding != 0x466f && encoding >> 8 != 0xaf) return false;
+    uint32_t pushed = registers_pushed(encoding_at(self, pfc_site_before(&self->code, site)));
+    uint32_t words = encoding == 0x466f ? 0 : encoding & 0xff;
+    for (uint32_t lower = pushed & (R7 - 1); lower; lower &= lower - 1) words--;
+    return words == 0 && (pushed & (R7 | HIGH_REGISTERS | LR)) == (R7 | LR);
+}
+
+/* Where control can go next without a call, as far as the instruction tells. */
+typedef struct successors {
+    pfc_site next, target; /* Either may be PFC_EXTERNAL. */
+} successors;
+
+static successors successors_of(const pfc_code *code, pfc_site site)
+{
+    pfc_instruction instruction = pfc_site_decode(code, site);
+    pfc_site next = site + pfc_site_size(code, site);
+    bool is_conditional = pfc_falls_through(code, site, pfc_site_after(code, site)) &&
+                          (instruction.flow != PFC_FLOW_BRANCH || instruction.is_direct);
+    bool goes_on = instruction.flow == PFC_FLOW_CALL || is_conditional;
+    bool jumps = instruction.is_direct && instruction.flow != PFC_FLOW_CALL;
+    return (successors){goes_on && next < code->end && code->marks[next] ? next : PFC_EXTERNAL,
+                        jumps ? pfc_site_at(code, instruction.target) : PFC_EXTERNAL};
+}
+
+/* ---- Functions ---- */
+
+static function *function_at(const pfc_repairer *self, uint32_t id)
+{
+    return &PFC_ITEMS(self->functions, function)[id];
+}
+
+static bool lies_lower(const void *elf, uint32_t a, uint32_t b)
+{
+    return pfc_elf_symbol_at(elf, a).address < pfc_elf_symbol_at(elf, b).address;
+}
+
+/* Function 0 stands for all that is before the first symbol, or outside the code. */
+static bool list_functions(pfc_repairer *self)
+{
+    const pfc_elf *elf = self->elf;
+    uint32_t *order = pfc_sorted_ids(self->arena, elf->symbol_count, lies_lower, elf);
+    function *last = order ? pfc_array_extend(&self->functions, self->arena, 1) : NULL;
+    for (uint32_t i = 0; last && i < elf->symbol_count; i++) {
+        pfc_elf_symbol symbol = pfc_elf_symbol_at(elf, order[i]);
+        pfc_site first = pfc_site_at(&self->code, symbol.address);
+        if (symbol.type != PFC_STT_FUNC || !symbol.section || first == PFC_EXTERNAL) continue;
+        if (first != last->first) {
+            last->end = first;
+            last = pfc_array_extend(&self->functions, self->arena, 1);
+            if (!last) break;
+            last->first = first;
+            last->end = self->code.end;
+        }
+        last->is_main |= pfc_bytes_equal(symbol.name, PFC_TEXT("main"));
+    }
+    return last;
+}
+
+static uint32_t function_of(const pfc_repairer *self, pfc_site site)
+{
+    uint32_t id = 0;
+    for (uint32_t count = self->functions.count; count > 1; count -= count / 2)
+        if (function_at(self, id + count / 2)->first <= site) id += count / 2;
+    return id;
+}
+
+static bool keeps_chain(pfc_repairer *self, uint32_t id)
+{
+    function *it = function_at(self, id);
+    for (pfc_site site = it->first; id && !it->is_studied && !it->has_chain && site < it->end;
+         site = pfc_site_after(&self->code, site))
+        it->has_chain = links_frame(self, site);
+    it->is_studied = true;
+    return it->has_chain;
+}
+
+static void postpone(pfc_repairer *self, uint32_t item)
+{
+    uint32_t *added = pfc_array_push(&self->pending, self->arena);
+    if (added) *added = item;
+    self->is_full |= !added;
+}
+
+/* ---- Tail calls ---- */
+
+static void visit_function(pfc_repairer *self, uint32_t id)
+{
+    if (id == 0 || function_at(self, id)->search == self->search) return;
+    function_at(self, id)->search = self->search;
+    postpone(self, id);
+}
+
+static bool search_tail_calls(pfc_repairer *self, uint32_t from, uint32_t to)
+{
+    const pfc_code *code = &self->code;
+    self->search++;
+    self->pending.count = 0;
+    visit_function(self, from);
+    for (uint32_t i = 0; i < self->pending.count; i++) {
+        const function *it = function_at(self, PFC_ITEMS(self->pending, uint32_t)[i]);
+        if (it == function_at(self, to)) return true;
+        for (pfc_site site = it->first; site < it->end; site = pfc_site_after(code, site)) {
+            pfc_flow flow = pfc_site_flow(code, site);
+            uint32_t encoding = encoding_at(self, site);
+            if (is_indirect_tail_call(encoding)) return true;
+            if (is_padding(encoding)) continue;
+            successors after = successors_of(code, site);
+            visit_function(self, function_of(self, after.target));
+            /* Assembly may run on into the next symbol. */
+            if (flow != PFC_FLOW_CALL) visit_function(self, function_of(self, after.next));
+        }
+    }
+    return false;
+}
+
+/* Whether a call of one function can be running the other, with no return address between them. */
+static bool leads_to(pfc_repairer *self, uint32_t from, uint32_t to)
+{
+    if (from == to) return true;
+    const uint32_t key[] = {from, to};
+    uint32_t id = pfc_set_intern(&self->reaches, self->arena, key);
+    self->is_full |= id == PFC_NONE;
+    if (id == PFC_NONE) return false;
+    reach *known = pfc_array_at(&self->reaches.array, id);
+    if (!known->is_known) *known = (reach){from, to, true, search_tail_calls(self, from, to)};
+    return known->is_possible;
+}
+
+/* ---- Prologues and epilogues ---- */
+
+/* What an instruction shows of the state just before it. */
+static frame_state state_shown_by(const pfc_repairer *self, pfc_site site)
+{
+    uint32_t encoding = encoding_at(self, site);
+    pfc_flow flow = pfc_site_flow(&self->code, site);
+    if (flow == PFC_FLOW_CALL || pops_r7(encoding)) return FRAME_PRESENT;
+    if (flow == PFC_FLOW_RETURN || is_indirect_tail_call(encoding) ||
+        registers_pushed(encoding) & (R7 | LR) || links_frame(self, site))
+        return FRAME_ABSENT;
+    return FRAME_UNKNOWN;
+}
+
+static frame_state visit_site(pfc_repairer *self, pfc_site site)
+{
+    if (site == PFC_EXTERNAL || self->states[site] == FRAME_PENDING) return FRAME_UNKNOWN;
+    if (self->states[site] != FRAME_UNKNOWN) return self->states[site];
+    self->states[site] = FRAME_PENDING;
+    postpone(self, site);
+    return state_shown_by(self, site);
+}
+
+/* All paths from a site agree on its state, so this follows them to the nearest instruction that
+ * shows it. That settles every site on the way. Endless loops and `switch` show nothing, and are
+ * nearly always within a frame. */
+static bool has_frame_at(pfc_repairer *self, pfc_site site)
+{
+    self->pending.count = 0;
+    frame_state state = visit_site(self, site);
+    for (uint32_t i = 0; state == FRAME_UNKNOWN && i < self->pending.count; i++) {
+        successors after = successors_of(&self->code, PFC_ITEMS(self->pending, uint32_t)[i]);
+        state = visit_site(self, after.next);
+        if (state == FRAME_UNKNOWN) state = visit_site(self, after.target);
+    }
+    if (state == FRAME_UNKNOWN) state = FRAME_PRESENT;
+    for (uint32_t i = 0; i < self->pending.count; i++)
+        self->states[PFC_ITEMS(self->pending, uint32_t)[i]] = (uint8_t)state;
+    return state == FRAME_PRESENT;
+}
+
+/* ---- Stacks ---- */
+
+pfc_status pfc_repairer_open(pfc_repairer *repairer, const pfc_elf *elf, pfc_arena *arena,
+                             pfc_error *err)
+{
+    *repairer = (pfc_repairer){.elf = elf,
+                               .arena = arena,
+                               .functions = PFC_ARRAY_OF(function),
+                               .reaches = PFC_SET_OF(reach, offsetof(reach, is_known)),
+                               .pending = PFC_ARRAY_OF(uint32_t)};
+    if (elf->machine != PFC_EM_ARM)
+        return pfc_error_set(err, PFC_UNSUPPORTED, "samples from a device need Thumb code");
+    if (pfc_code_open(&repairer->code, elf, arena, err)) return err->status;
+    repairer->states = PFC_NEW(arena, uint8_t, repairer->code.end);
+    if (!repairer->states || !list_functions(repairer))
+        return pfc_error_set(err, PFC_NO_SPACE, "no room for the functions");
+    return PFC_OK;
+}
+
+/* The function that `address` returns to, if the call before it can be running `callee`; else 0. */
+static uint32_t caller_at(pfc_repairer *self, uint32_t address, uint32_t callee, bool is_guess)
+{
+    const pfc_code *code = &self->code;
+    pfc_site call = pfc_call_before(code, pfc_site_from(code, address));
+    if (call == PFC_EXTERNAL || pfc_site_address(code, call) + pfc_site_size(code, call) != address)
+        return 0;
+    uint32_t caller = function_of(self, call);
+    pfc_instruction instruction = pfc_site_decode(code, call);
+    /* After an indirect call has returned, LR still points into the function that made it. */
+    if (!instruction.is_direct) return is_guess && caller == callee ? 0 : caller;
+    pfc_site target = pfc_site_at(code, instruction.target);
+    uint32_t called = function_of(self, target);
+    /* Assembly has local subroutines, and Armv6-M uses `bl` for long jumps. */
+    if (called == caller && target != function_at(self, called)->first) return 0;
+    return leads_to(self, called, callee) ? caller : 0;
+}
+
+bool pfc_repair_stack(pfc_repairer *repairer, const pfc_samples *samples, pfc_repaired_stack *stack)
+{
+    uint32_t left = samples->count - 1, lr_at = left - 1, pc = samples->entries[left] & ~1u;
+    pfc_site site = pfc_site_at(&repairer->code, pc);
+    uint32_t callee = function_of(repairer, site);
+    stack->addresses[0] = pc;
+    stack->count = 1;
+    stack->has_chain = keeps_chain(repairer, callee);
+    bool has_frame = stack->has_chain && has_frame_at(repairer, site);
+    while (left-- > 0 && callee && !function_at(repairer, callee)->is_main &&
+           stack->count <= samples->header[PFC_SAMPLES_MAX_CALLERS]) {
+        uint32_t address = samples->entries[left] & ~(uint32_t)PFC_FROM_FRAME;
+        bool is_guess = left == lr_at || address == samples->entries[left];
+        if (has_frame && is_guess) continue;
+        /* That record is some caller's, and the guesses did not lead there. */
+        if (!has_frame && !is_guess) break;
+        bool is_doubtful = !keeps_chain(repairer, callee);
+        uint32_t caller = caller_at(repairer, address, callee, is_doubtful);
+        if (!caller && is_doubtful) continue;
+        if (!caller) break;
+        stack->addresses[stack->count++] = address;
+        callee = caller;
+        has_frame = keeps_chain(repairer, caller);
+        stack->has_chain |= has_frame;
+    }
+    return !repairer->is_full;
+}

@@ -145,11 +145,13 @@ static void put_record(const writer *self, const pfc_heap_record *record)
 
 /* ---- The data-access profile ---- */
 
-/* Literals by hash, and then symbols by name. */
+/* Sampled entries go by falling count, cold literals by hash and cold symbols by name. */
 static bool datum_before(const void *context, uint32_t a, uint32_t b)
 {
     const pfc_memprof_datum *first = &pfc_data_at(context, a)->datum;
     const pfc_memprof_datum *second = &pfc_data_at(context, b)->datum;
+    if (first->is_known_cold != second->is_known_cold) return second->is_known_cold;
+    if (!first->is_known_cold) return first->access_count > second->access_count;
     int order = pfc_bytes_compare(first->symbol, second->symbol);
     return order ? order < 0 : first->hash < second->hash;
 }
@@ -179,27 +181,30 @@ static void put_data_list(const writer *self, pfc_data_list list, const char *ke
 {
     flow_list flow = {0};
     if (pfc_data_count_in(self->builder, list) == 0) return;
-    if (list == PFC_SAMPLED)
-        pfc_put_text(self->out, key);
-    else
+    if (list == PFC_COLD_LITERALS)
         flow = begin_flow(self->out, 2, key);
+    else
+        pfc_put_text(self->out, key);
     for (uint32_t i = 0; i < pfc_data_count(self->builder); i++) {
         const pfc_data_entry *entry = pfc_data_at(self->builder, self->data_order[i]);
         if (entry->key.list != list) continue;
         if (list == PFC_SAMPLED) {
             put_sampled(self->out, &entry->datum);
+        } else if (list == PFC_COLD_SYMBOLS) {
+            PFC_PUT(self->out, "    - ");
+            put_identity(self->out, &entry->datum);
+            PFC_PUT(self->out, "\n");
         } else {
             next_in_flow(self->out, &flow);
             put_identity(self->out, &entry->datum);
         }
     }
-    if (list != PFC_SAMPLED) PFC_PUT(self->out, " ]\n");
+    if (list == PFC_COLD_LITERALS) PFC_PUT(self->out, " ]\n");
 }
 
 /* ---- The document ---- */
 
-/* A stored summary tells stacks apart by their inline flags, and one that LLVM computes does not.
- */
+/* Unlike a stored summary, one that LLVM computes ignores which frames are inlined. */
 static bool summarize(const pfc_memprof_builder *builder, pfc_memprof_summary *summary)
 {
     pfc_set contexts = PFC_SET_OF(uint64_t, sizeof(uint64_t));
@@ -255,7 +260,7 @@ static void put_document(const writer *self)
     if (pfc_data_count(builder)) {
         PFC_PUT(self->out, "DataAccessProfiles:\n");
         put_data_list(self, PFC_SAMPLED, "  SampledRecords:\n");
-        put_data_list(self, PFC_COLD_SYMBOLS, "  KnownColdSymbols:");
+        put_data_list(self, PFC_COLD_SYMBOLS, "  KnownColdSymbols:\n");
         put_data_list(self, PFC_COLD_LITERALS, "  KnownColdStrHashes:");
     } else if (builder->records.array.count == 0) {
         PFC_PUT(self->out, "{}\n");

@@ -1,0 +1,108 @@
+/* What all commands share: flags, inputs and outputs. */
+#include "support/shell.h"
+
+#define TOOLS ". $FIXTURES/memprof/tools.sh; "
+
+TEST flags_are_spelled_as_llvm_allows(void)
+{
+    ASSERT_SHELL(TOOLS "llvm-profdata-22 merge $SMALL --memprof-version=2 -o theirs\n"
+                 "profcodec merge $SMALL -memprof-version 2 --output=a\n"
+                 "profcodec merge --memprof-version=2 -o=b -- $SMALL\n"
+                 "profcodec merge - --memprof-version 2 -o - <$SMALL >c\n"
+                 "cat $SMALL | profcodec merge - -memprof-version=2 -output d\n"
+                 "for file in a b c d; do cmp theirs $file; done");
+    PASS();
+}
+
+TEST mistakes_in_flags_are_named(void)
+{
+    ASSERT_SHELL(TOOLS "refuses 'memprof-versoin' profcodec merge $SMALL --memprof-versoin=2 -o never\n"
+                 "refuses \"memprof-version.*'5'\" profcodec merge $SMALL --memprof-version=5 -o never\n"
+                 "refuses 'llvm takes a release from 8 to 23' profcodec merge $SMALL --llvm=7 -o never\n"
+                 "refuses 'no input' profcodec merge -o never\n"
+                 "refuses 'order command is not supported' profcodec order\n"
+                 "refuses 'missing.yaml: No such file' profcodec merge missing.yaml -o never\n"
+                 "[ ! -e never ]");
+    PASS();
+}
+
+TEST help_has_examples_and_version_has_a_number(void)
+{
+    ASSERT_SHELL(TOOLS "profcodec --version | has '^profcodec [0-9]+\\.[0-9]+\\.[0-9]+$'\n"
+                 "for command in merge show overlap check report match gen; do\n"
+                 "  profcodec --help | has \"^  $command \"\n"
+                 "  profcodec $command --help | has \"^  profcodec $command \"\n"
+                 "done");
+    PASS();
+}
+
+TEST a_failure_leaves_the_old_output_and_nothing_else(void)
+{
+    ASSERT_SHELL(TOOLS "mkdir out; echo old >out/file\n"
+                 "head -c 100 $SMALL >cut.yaml\n"
+                 "refuses 'cut.yaml:' profcodec merge cut.yaml -o out/file\n"
+                 "random_yaml 1 300 >big.yaml\n"
+                 "refuses 'out/file: File too large' bash -c 'ulimit -f 4; exec profcodec merge big.yaml -o out/file'\n"
+                 "refuses 'memory' bash -c 'ulimit -v 5000; exec profcodec merge big.yaml{,,,} -o out/file'\n"
+                 "[ \"$(ls -A out) $(cat out/file)\" = 'file old' ]");
+    PASS();
+}
+
+TEST devices_pipes_and_links_stay_what_they_are(void)
+{
+    ASSERT_SHELL(TOOLS "llvm-profdata-22 merge $SMALL --memprof-version=4 -o theirs\n"
+                 "refuses '/dev/full: No space' profcodec merge $SMALL -o /dev/full\n"
+                 "mkfifo pipe; cat pipe >piped &\n"
+                 "profcodec merge $SMALL -o pipe; wait\n"
+                 "echo old >target; chmod 640 target; ln -s target link\n"
+                 "profcodec merge $SMALL -o link\n"
+                 "[ -c /dev/full ]; [ -p pipe ]; [ -L link ]; [ $(stat -c %%a target) = 640 ]\n"
+                 "cmp theirs piped; cmp theirs target");
+    PASS();
+}
+
+TEST a_closed_pipe_ends_the_tool_quietly(void)
+{
+    ASSERT_SHELL(TOOLS "status=0\n"
+                 "profcodec show big.yaml 2>messages | head -n 1 >/dev/null || status=$?\n"
+                 "[ $status = 141 ]; [ ! -s messages ]");
+    PASS();
+}
+
+TEST a_directory_loop_is_walked_once(void)
+{
+    ASSERT_SHELL(TOOLS "mkdir -p 'ré p/sub'; cp $SMALL 'ré p/sub/ü.yaml'; ln -s .. 'ré p/sub/up'\n"
+                 "profcodec merge 'ré p' -o - | cmp theirs -");
+    PASS();
+}
+
+TEST check_gives_counts_or_the_first_fault(void)
+{
+    ASSERT_SHELL(TOOLS "profcodec check theirs >report\n"
+                 "has 'theirs: ok, indexed profile' report\n"
+                 "has 'allocation sites: 2' report\n"
+                 "has 'read by LLVM: 22 to 23' report\n"
+                 "head -c 700 theirs >cut\n"
+                 "refuses 'cut: .*offset [0-9]+.*truncated' profcodec check theirs cut\n"
+                 "if profcodec check --json theirs cut >report; then false; fi\n"
+                 "has '\"ok\": false.*\"section\": \"header\", \"offset\": [0-9]+' report\n"
+                 "has '\"file\": \"theirs\", \"ok\": true.*\"memprof_version\": 4' report");
+    PASS();
+}
+
+
+GREATEST_MAIN_DEFS();
+
+int main(int argc, char **argv)
+{
+    GREATEST_MAIN_BEGIN();
+    RUN_TEST(flags_are_spelled_as_llvm_allows);
+    RUN_TEST(mistakes_in_flags_are_named);
+    RUN_TEST(help_has_examples_and_version_has_a_number);
+    RUN_TEST(a_failure_leaves_the_old_output_and_nothing_else);
+    RUN_TEST(devices_pipes_and_links_stay_what_they_are);
+    RUN_TEST(a_closed_pipe_ends_the_tool_quietly);
+    RUN_TEST(a_directory_loop_is_walked_once);
+    RUN_TEST(check_gives_counts_or_the_first_fault);
+    GREATEST_MAIN_END();
+}

@@ -1,0 +1,1 @@
+$(BUILD)/tests/interop/memprof_formats.result: $(call kit,m0 armeb)

@@ -33,7 +33,7 @@ $(FUZZ_BUILD)/%.seeds: fuzz/seeds/%.sh $(TOOL)
 
 $(FUZZ_BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	clang-$(LLVM) $(HOST_FLAGS) $(FUZZ_CFLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
+	clang-$(LLVM) $(HOST_FLAGS) -Itests $(FUZZ_CFLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
 
 $(FUZZ_BUILD)/libprofcodec.a: $(CORE_SOURCES:%.c=$(FUZZ_BUILD)/obj/%.o)
 	rm -f $@ && $(AR) qcs $@ $^

@@ -9,12 +9,14 @@ MEMORY
 
 SECTIONS
 {
-    .text : { *(.text .text.*) } > FLASH
-    .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > FLASH
+    /* The loader maps whole pages, so segments must not share one. */
+    .text : { *(.text .text.*) . = ALIGN(64K); } > FLASH
+    .rodata : { *(.rodata .rodata.* .srodata .srodata.*) . = ALIGN(64K); } > FLASH
     .init_array : ALIGN(8) {
         pfc_constructors = .;
         KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
         pfc_constructors_end = .;
+        . = ALIGN(64K);
     } > FLASH
     .data : { *(.data .data.* .sdata .sdata.* .got) } > RAM
     .bss : { *(.bss .bss.* .sbss .sbss.* COMMON) } > RAM

@@ -1,0 +1,24 @@
+/* The MemProf reader in place, beside the loader: what passes the whole check must read cleanly. */
+#include "memprof.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    pfc_bytes file = {data, size};
+    pfc_error verdict = {0}, err = {0};
+    pfc_memprof profile;
+    pfc_memprof_builder builder;
+    bool is_sound = load_indexed(file, 0, &profile, &builder, &verdict);
+    require_explained(&verdict, size);
+    if (pfc_memprof_open(&profile, file, &err) != PFC_OK) return 0;
+
+    digest sum;
+    pfc_memprof_summary summary;
+    pfc_memprof_record walked, found;
+    digest_of(&profile, &sum, &err);
+    REQUIRE(!pfc_memprof_read_summary(&profile, &summary) || profile.version == 4);
+    for (pfc_table_walk walk = {0}; pfc_memprof_next_record(&profile, &walk, &walked, &err);)
+        REQUIRE(pfc_memprof_find(&profile, walked.function, &found, &err) == PFC_OK || !is_sound);
+    REQUIRE(err.status == PFC_OK || !is_sound);
+    require_explained(&err, size);
+    return 0;
+}

@@ -1,0 +1,1 @@
+. "$ROOT/fuzz/seeds/memprof_read.sh"

@@ -1,0 +1,3 @@
+. "$ROOT/tests/fixtures/memprof/tools.sh"
+cp "$SMALL" small.yaml
+random_yaml 1 2 1 2 >extras.yaml

@@ -166,11 +166,15 @@ pfc_status pfc_probes_read(pfc_probes *probes, const pfc_elf *elf, pfc_arena *ar
     index_symbols(&r, elf);
     r.in = cursor_in(elf, PROBES, err);
     read_bodies(&r);
-    if (!pfc_ok(&r.in)) return err->status;
+    if (pfc_ok(&r.in)) need(&r, pfc_probes_sort(probes, arena));
+    return err->status;
+}
+
+bool pfc_probes_sort(pfc_probes *probes, pfc_arena *arena)
+{
     probes->by_address =
         pfc_sorted_ids(arena, probes->probes.count, lies_lower, probes->probes.items);
-    need(&r, probes->by_address);
-    return err->status;
+    return probes->by_address;
 }
 
 uint32_t pfc_probes_from(const pfc_probes *probes, uint64_t address)

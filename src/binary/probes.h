@@ -38,6 +38,18 @@ bool pfc_has_probes(const pfc_elf *elf);
 PFC_MUST_USE pfc_status pfc_probes_read(pfc_probes *probes, const pfc_elf *elf, pfc_arena *arena,
                                         pfc_error *err);
 
+/* Makes `by_address` anew, or returns false for lack of room. */
+PFC_MUST_USE bool pfc_probes_sort(pfc_probes *probes, pfc_arena *arena);
+
+/* In a build with probes, the DWARF discriminator of a call holds its probe's index, and perhaps a
+ * base discriminator of 3 bits. The index is 0 for any other discriminator. */
+enum { PFC_PROBE_HAS_BASE = 1 << 28 };
+
+static inline uint32_t pfc_probe_index_in(uint32_t packed)
+{
+    return (packed & 7) != 7 ? 0 : packed >> 3 & (packed & PFC_PROBE_HAS_BASE ? 0x1fff : 0xffff);
+}
+
 /* The first position in `by_address` whose probe is at or above `address`, or else the count. */
 uint32_t pfc_probes_from(const pfc_probes *probes, uint64_t address);
 

@@ -1,6 +1,7 @@
 #include "profile/gen/program.h"
 
 #include "base/sort.h"
+#include "binary/call_probes.h"
 #include "coding/md5.h"
 #include "format/canonical_name.h"
 
@@ -168,21 +169,14 @@ static uint32_t first_field(uint32_t packed)
     return (packed & 0x40 ? packed >> 2 & 0xfe0 : 0) | (packed >> 1 & 0x1f);
 }
 
-/* In a build with probes, a call's discriminator describes its probe instead. */
-static bool describes_probe(uint32_t packed)
-{
-    return (packed & 7) == 7 && packed > 7;
-}
-
 static gen_frame unpack(const gen_program *program, gen_frame frame)
 {
-    enum { HAS_BASE = 1 << 28 };
-    uint32_t packed = frame.discriminator;
+    uint32_t packed = frame.discriminator, probe = pfc_probe_index_in(packed);
     if (program->has_flow_discriminators) return frame;
-    if (describes_probe(packed))
-        frame.discriminator = packed & HAS_BASE ? packed >> 16 & 7 : packed >> 3 & 0xffff;
-    else
+    if (!probe)
         frame.discriminator = first_field(packed);
+    else
+        frame.discriminator = packed & PFC_PROBE_HAS_BASE ? packed >> 16 & 7 : probe;
     return frame;
 }
 
@@ -242,6 +236,19 @@ void pfc_program_push_chain(gen_program *program, pfc_array *labels, uint32_t ch
 
 /* ---- Opening ---- */
 
+static void find_call_probes(gen_program *program, pfc_bytes debug_file)
+{
+    pfc_error *err = &program->err;
+    pfc_symbolizer *symbolizer;
+    if (err->status || pfc_has_call_probes(&program->probes)) return;
+    if (pfc_symbolizer_open(&symbolizer, debug_file, program->arena, err) == PFC_UNSUPPORTED)
+        *err = (pfc_error){0};
+    else if (err->status || pfc_recover_call_probes(&program->probes, &program->code, symbolizer,
+                                                    program->arena, err))
+        return;
+    program->lacks_call_probes = !pfc_has_call_probes(&program->probes);
+}
+
 void pfc_program_open(gen_program *program, pfc_bytes elf, pfc_bytes debug_file, bool by_line,
                       pfc_arena *arena)
 {
@@ -275,5 +282,6 @@ void pfc_program_open(gen_program *program, pfc_bytes elf, pfc_bytes debug_file,
         if (pfc_symbolizer_open(&program->symbolizer, debug_file, arena, err)) return;
     } else if (pfc_probes_read(&program->probes, probed, arena, err) == PFC_OK) {
         list_symbol_parts(program);
+        find_call_probes(program, debug_file);
     }
 }

@@ -31,10 +31,10 @@ pfc_gen_options pfc_gen_defaults(void);
 
 /* Borrows `elf` and the options' bytes, and keeps using `arena`, which must not be rewound.
  *
- * A fixed arena is a budget. Half of what is left of it after this call holds the counts, and
+ * A fixed arena is a budget. A third of what is left of it after this call holds the counts, and
  * whenever that fills, the coldest contexts lose their outer callers and so fold into shorter ones.
  * No count is lost. PFC_NO_SPACE comes only if the counts do not fit even without contexts, or if
- * the program's own tables outgrow the other half. */
+ * the program's own tables outgrow the rest. */
 PFC_MUST_USE pfc_status pfc_gen_open(pfc_gen **gen, pfc_bytes elf, const pfc_gen_options *options,
                                      pfc_arena *arena, pfc_error *err);
 
@@ -100,7 +100,10 @@ typedef struct pfc_gen_report {
     uint64_t unused_samples;
     uint64_t counts;        /* The sum over all ranges of instructions that ran. */
     uint64_t folded_counts; /* The part of it whose context was shortened to save memory. */
+    uint32_t folded_depth;  /* No context was folded to fewer callers. */
     bool has_contexts, is_by_probe;
+    /* No call has a probe, so contexts hold only inlined frames. On Arm those probes need -g. */
+    bool lacks_call_probes;
     bool is_program_at_fault; /* Whether the failure is about the ELF file, not the samples. */
 } pfc_gen_report;
 

@@ -2,8 +2,8 @@
 
 #define EACH(byte) (UINT64_C(0x0101010101010101) * (byte))
 
-/* The top bit of each byte from `low` to `high`. Only the flags up to the first byte that is not
- * ASCII are sound, and that one is clear. */
+/* The top bit of each byte from `low` to `high`. A byte that is not ASCII has none, and may spoil
+ * those after it. */
 static inline uint64_t bytes_between(uint64_t word, unsigned low, unsigned high)
 {
     return (word + EACH(0x80 - low)) & ~(word + EACH(0x7f - high)) & ~word & EACH(0x80);
@@ -23,7 +23,8 @@ static inline bool read_eight_digits(const uint8_t *at, uint64_t *value)
 
 /* Nearly all of a trace is addresses, so this is pfc_consume_number for them alone. It takes any
  * `0x`, and returns where the digits end, or NULL. */
-static inline const uint8_t *read_address(const uint8_t *at, const uint8_t *end, uint64_t *address)
+__attribute__((always_inline)) static inline const uint8_t *
+read_address(const uint8_t *at, const uint8_t *end, uint64_t *address)
 {
     /* Each digit's value plus 1. */
     /* clang-format off */

@@ -7,21 +7,34 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 typedef struct job {
     cli_gen_options options;
     cli_program *program;
     pfc_gen *gen;
-    pfc_arena *profile_arena, *scratch;
+    pfc_arena *budget, *profile_arena, *scratch;
 } job;
 
-/* Under a limit, an arena is fixed at so many sixteenths of it. */
-static pfc_arena *open_arena(const job *self, size_t sixteenths)
+/* A limit is one fixed arena. */
+static pfc_arena *open_budget(const job *self)
 {
     if (!self->options.memory_limit) return cli_arena_open();
-    size_t size = (size_t)(self->options.memory_limit - CLI_GEN_OVERHEAD) / 16 * sixteenths;
-    pfc_arena *arena = cli_need(malloc(sizeof *arena + size));
-    pfc_arena_init(arena, arena + 1, size);
+    size_t size = (size_t)(self->options.memory_limit - CLI_GEN_OVERHEAD);
+    pfc_arena *arena = cli_need(malloc(sizeof *arena));
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    pfc_arena_init(arena, cli_need(memory == MAP_FAILED ? NULL : memory), size);
+    return arena;
+}
+
+/* Under a limit, this takes so many eighths of what the generator has left. */
+static pfc_arena *open_share(const job *self, size_t eighths)
+{
+    if (!self->options.memory_limit) return cli_arena_open();
+    size_t size = (self->budget->capacity - self->budget->used) / 8 * eighths;
+    pfc_arena *arena = cli_need(malloc(sizeof *arena));
+    pfc_arena_init(arena, pfc_alloc_raw(self->budget, size, 1), size);
     return arena;
 }
 
@@ -46,9 +59,9 @@ static void open_generator(job *self)
         self->program = cli_program_open(options->debug_binary);
         engine.debug_file = self->program->elf.file;
     }
+    self->budget = open_budget(self);
     pfc_error err = {0};
-    if (pfc_gen_open(&self->gen, elf, &engine, open_arena(self, 6), &err))
-        check_own_faults(self, &err);
+    if (pfc_gen_open(&self->gen, elf, &engine, self->budget, &err)) check_own_faults(self, &err);
 }
 
 static void read_samples(const job *self)
@@ -110,8 +123,8 @@ static void write_output(job *self)
     bool is_listing = options->skip_symbolization;
     bool is_text = is_listing || options->encoding.format == PFC_FORMAT_SAMPLE_TEXT;
     pfc_sink *out = cli_output_open(options->output, is_text ? CLI_TEXT : CLI_BINARY);
-    self->profile_arena = open_arena(self, 7);
-    self->scratch = open_arena(self, 3);
+    self->profile_arena = open_share(self, 6);
+    self->scratch = open_share(self, 5);
     pfc_mark empty = pfc_arena_mark(self->profile_arena);
     pfc_error err;
     pfc_status status;
@@ -133,11 +146,15 @@ static void write_output(job *self)
 static void report(const job *self)
 {
     pfc_gen_report report = pfc_gen_report_of(self->gen);
+    if (report.lacks_call_probes)
+        cli_warn("%s: no call has a probe, so callers are missing from the profile; build with -g",
+                 self->options.binary);
     if (report.folded_counts)
         cli_note("to stay within --memory-limit, %" PRIu64 " of %" PRIu64
-                 " counts (%.1f%%) were folded into shorter contexts; none was lost",
+                 " counts (%.1f%%) were folded into contexts of %" PRIu32
+                 " or more callers; none was lost",
                  report.folded_counts, report.counts,
-                 100.0 * (double)report.folded_counts / (double)report.counts);
+                 100.0 * (double)report.folded_counts / (double)report.counts, report.folded_depth);
 }
 
 int cli_gen(int argc, char **argv)

@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "base/sort.h"
 
+enum { FIRST_COLD_DEPTH = 16 };
+
 static uint32_t intern_path(gen_counts *counts, const uint32_t *labels, size_t count)
 {
     if (!pfc_trail_reserve(&counts->trail, counts->arena, count)) return PFC_NONE;
@@ -38,9 +40,11 @@ static void start_tables(gen_counts *counts, pfc_arena *arena)
 
 void pfc_counts_init(gen_counts *counts, pfc_arena *arena)
 {
-    *counts = (gen_counts){
-        .arena = arena, .trail = PFC_ARRAY_OF(gen_step), .labels = PFC_ARRAY_OF(uint32_t)};
-    size_t half = (arena->capacity - arena->used) / 4;
+    *counts = (gen_counts){.arena = arena,
+                           .cold_depth = FIRST_COLD_DEPTH,
+                           .trail = PFC_ARRAY_OF(gen_step),
+                           .labels = PFC_ARRAY_OF(uint32_t)};
+    size_t half = (arena->capacity - arena->used) / 6;
     for (size_t i = 0; i < 2 && !arena->source; i++)
         pfc_arena_init(&counts->halves[i], pfc_alloc_raw(arena, half, 1), half);
     start_tables(counts, arena->source ? arena : &counts->halves[0]);
@@ -70,8 +74,9 @@ bool pfc_counts_add(gen_counts *counts, uint32_t context, uint32_t edge, uint64_
     return true;
 }
 
-static bool group(const gen_tables *tables, gen_groups *groups, pfc_arena *arena)
+bool pfc_counts_group(const gen_counts *counts, gen_groups *groups, pfc_arena *arena)
 {
+    const gen_tables *tables = &counts->tables;
     const gen_counter *counters = tables->counters.array.items;
     uint32_t contexts = tables->contexts.array.count, total = tables->counters.array.count;
     uint32_t *starts = groups->starts = PFC_NEW(arena, uint32_t, (size_t)contexts + 1);
@@ -82,11 +87,6 @@ static bool group(const gen_tables *tables, gen_groups *groups, pfc_arena *arena
         starts[context + 1] += starts[context];
     for (uint32_t id = total; id-- > 0;) groups->counters[--starts[counters[id].context]] = id;
     return true;
-}
-
-bool pfc_counts_group(const gen_counts *counts, gen_groups *groups, pfc_arena *arena)
-{
-    return group(&counts->tables, groups, arena);
 }
 
 /* ---- Folding ---- */
@@ -104,19 +104,11 @@ static bool is_hotter(const void *items, uint32_t a, uint32_t b)
     return contexts[a].total > contexts[b].total;
 }
 
-/* Contexts are copied hottest first, and keep fewer callers as the copy fills its `room`. */
-static size_t callers_to_keep(size_t filled, size_t room)
-{
-    if (filled < room / 2) return SIZE_MAX;
-    if (filled < room / 4 * 3) return 4;
-    return filled < room ? 1 : 0;
-}
-
 static bool copy_context(gen_counts *counts, const gen_tables *old, const gen_groups *groups,
-                         uint32_t id, size_t max_callers)
+                         uint32_t id, size_t kept)
 {
     const gen_context *from = &PFC_ITEMS(old->contexts.array, gen_context)[id];
-    size_t depth = pfc_path_depth(&old->paths, from->callers), kept = pfc_min(depth, max_callers);
+    size_t depth = pfc_path_depth(&old->paths, from->callers);
     uint32_t *callers = counts->labels.items, path = from->callers;
     for (size_t at = kept; at > 0; path = pfc_path_at(&old->paths, path)->parent)
         callers[--at] = pfc_path_at(&old->paths, path)->label;
@@ -133,30 +125,62 @@ static bool copy_context(gen_counts *counts, const gen_tables *old, const gen_gr
     return true;
 }
 
-static bool copy_tables(gen_counts *counts, const gen_tables *old, size_t room)
-{
-    uint32_t contexts = old->contexts.array.count;
-    start_tables(counts, &counts->halves[old->arena == &counts->halves[0]]);
-    pfc_mark mark = pfc_arena_mark(counts->arena);
+typedef struct fold {
+    gen_tables old;
     gen_groups groups;
-    uint32_t *order = pfc_sorted_ids(counts->arena, contexts, is_hotter, old->contexts.array.items);
-    bool fits = order && group(old, &groups, counts->arena);
-    for (uint32_t rank = 0; fits && rank < contexts; rank++)
-        fits = copy_context(counts, old, &groups, order[rank],
-                            callers_to_keep(size_of(&counts->tables), room));
-    pfc_arena_rewind(counts->arena, mark);
-    return fits && size_of(&counts->tables) < size_of(old) / 8 * 7;
+    const uint32_t *hottest_first;
+} fold;
+
+/* Copies the hottest contexts whole, until those beyond `cold_depth` take `hot_room`, and cuts the
+ * others to that depth. Gives up when the copy outgrows `room`. */
+static bool copy_tables(gen_counts *counts, const fold *from, size_t hot_room, size_t room)
+{
+    const gen_tables *old = &from->old;
+    start_tables(counts, &counts->halves[old->arena == &counts->halves[0]]);
+    size_t hot_size = 0, size = 0;
+    for (uint32_t rank = 0; rank < old->contexts.array.count; rank++) {
+        uint32_t id = from->hottest_first[rank];
+        size_t depth =
+            pfc_path_depth(&old->paths, PFC_ITEMS(old->contexts.array, gen_context)[id].callers);
+        bool is_deep = depth > counts->cold_depth;
+        if (is_deep && hot_size >= hot_room) depth = counts->cold_depth;
+        if (!copy_context(counts, old, &from->groups, id, depth)) return false;
+        size_t before = size;
+        size = size_of(&counts->tables);
+        if (is_deep) hot_size += size - before;
+        if (size > room) return false;
+    }
+    return true;
+}
+
+/* Cold contexts keep as many callers as leave the counts half their size. More samples only make
+ * that harder, so the depth never grows again. */
+static bool shrink(gen_counts *counts, const fold *from)
+{
+    size_t size = size_of(&from->old);
+    for (; counts->cold_depth > 0; counts->cold_depth /= 2)
+        if (copy_tables(counts, from, size / 4, size / 2)) return true;
+    for (size_t hot_room = size / 4; hot_room > size / 64; hot_room /= 4)
+        if (copy_tables(counts, from, hot_room, size / 8 * 7)) return true;
+    return size && copy_tables(counts, from, 0, size - 1 - size / 16);
 }
 
 bool pfc_counts_fold(gen_counts *counts)
 {
-    gen_tables old = counts->tables;
+    fold from = {.old = counts->tables};
     /* The trail has had room for every path, so nothing that lasts is allocated during a copy. */
-    if (old.arena == counts->arena ||
+    if (from.old.arena == counts->arena ||
         !pfc_array_reserve(&counts->labels, counts->arena, counts->trail.capacity))
         return false;
-    if (copy_tables(counts, &old, size_of(&old) / 2) || copy_tables(counts, &old, 0)) return true;
-    counts->tables = old;
-    counts->trail.count = 0;
-    return false;
+    pfc_mark mark = pfc_arena_mark(counts->arena);
+    const pfc_array *contexts = &from.old.contexts.array;
+    from.hottest_first = pfc_sorted_ids(counts->arena, contexts->count, is_hotter, contexts->items);
+    bool has_shrunk = from.hottest_first && pfc_counts_group(counts, &from.groups, counts->arena) &&
+                      shrink(counts, &from);
+    pfc_arena_rewind(counts->arena, mark);
+    if (!has_shrunk) {
+        counts->tables = from.old;
+        counts->trail.count = 0;
+    }
+    return has_shrunk;
 }

@@ -55,9 +55,11 @@ typedef struct gen_counts {
     pfc_arena *arena; /* For the next two. */
     pfc_array trail, labels;
     pfc_arena halves[2]; /* Empty without a budget. */
+    uint32_t cold_depth; /* The callers that folding leaves to a context. */
 } gen_counts;
 
-/* Takes half of what is left in a fixed arena as the budget. `counts` must not move afterwards. */
+/* Takes a third of what is left in a fixed arena as the budget. `counts` must not move afterwards.
+ */
 void pfc_counts_init(gen_counts *counts, pfc_arena *arena);
 void pfc_counts_clear(gen_counts *counts);
 

@@ -92,8 +92,10 @@ pfc_gen_report pfc_gen_report_of(const pfc_gen *gen)
     pfc_gen_report report = {
         .samples = gen->samples,
         .unused_samples = gen->unused_samples,
+        .folded_depth = gen->counts.cold_depth,
         .has_contexts = gen->has_contexts,
         .is_by_probe = gen->program.has_probes,
+        .lacks_call_probes = gen->program.lacks_call_probes,
         .is_program_at_fault = gen->program.err.status != PFC_OK,
     };
     for (uint32_t id = 0; id < gen->counts.tables.contexts.array.count; id++) {

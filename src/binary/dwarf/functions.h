@@ -20,7 +20,7 @@ typedef struct pfc_dwarf_function {
     pfc_named_entry entry;
     uint64_t address; /* Where its first range starts. */
     /* For pfc_inlined_calls_of. */
-    struct pfc_call_tree *calls;
+    struct pfc_inline_tree *calls;
     bool was_visited;
 } pfc_dwarf_function;
 

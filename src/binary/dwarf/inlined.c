@@ -2,10 +2,10 @@
 
 enum { DEEPEST_ENTRY = 1024 };
 
-pfc_call_cache pfc_empty_call_cache(void)
+pfc_inline_cache pfc_empty_inline_cache(void)
 {
-    return (pfc_call_cache){.calls = PFC_ARRAY_OF(pfc_inlined_call),
-                            .pieces = PFC_ARRAY_OF(pfc_span)};
+    return (pfc_inline_cache){.calls = PFC_ARRAY_OF(pfc_inlined_call),
+                              .pieces = PFC_ARRAY_OF(pfc_span)};
 }
 
 static pfc_source_place place_of(const pfc_dwarf_entry *entry)
@@ -55,23 +55,23 @@ static void *copy_of(pfc_dwarf *dwarf, const void *items, uint32_t count, size_t
     return pfc_dwarf_fits(dwarf, copy) && count ? memcpy(copy, items, count * item_size) : NULL;
 }
 
-static void keep(pfc_dwarf *dwarf, const pfc_call_cache *cache, pfc_dwarf_function *function)
+static void keep(pfc_dwarf *dwarf, const pfc_inline_cache *cache, pfc_dwarf_function *function)
 {
     pfc_span_map map = cache->tree.innermost;
-    pfc_call_tree tree = {
+    pfc_inline_tree tree = {
         copy_of(dwarf, cache->tree.calls, cache->calls.count, sizeof(pfc_inlined_call)),
         {copy_of(dwarf, map.spans, map.count, sizeof(pfc_span)), map.count}};
     if (pfc_dwarf_ok(dwarf)) function->calls = copy_of(dwarf, &tree, 1, sizeof tree);
 }
 
-pfc_call_tree pfc_inlined_calls_of(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *unit,
-                                   pfc_dwarf_function *function, pfc_call_cache *cache)
+pfc_inline_tree pfc_inlined_calls_of(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *unit,
+                                     pfc_dwarf_function *function, pfc_inline_cache *cache)
 {
     if (!function->calls && cache->function != function) {
         cache->function = function;
         cache->calls.count = 0;
         read_calls(reader, unit, function, &cache->calls);
-        cache->tree = (pfc_call_tree){
+        cache->tree = (pfc_inline_tree){
             cache->calls.items, pfc_map_spans(&reader->dwarf, &reader->spans, &cache->pieces)};
         if (function->was_visited) keep(&reader->dwarf, cache, function);
         function->was_visited = true;

@@ -12,24 +12,24 @@ typedef struct pfc_inlined_call {
     uint32_t depth;  /* Of its entry, below the function's. */
 } pfc_inlined_call;
 
-typedef struct pfc_call_tree {
+typedef struct pfc_inline_tree {
     pfc_inlined_call *calls;
     pfc_span_map innermost;
-} pfc_call_tree;
+} pfc_inline_tree;
 
 /* The tree of the latest function. */
-typedef struct pfc_call_cache {
+typedef struct pfc_inline_cache {
     const pfc_dwarf_function *function;
-    pfc_call_tree tree;
+    pfc_inline_tree tree;
     pfc_array calls, pieces;
-} pfc_call_cache;
+} pfc_inline_cache;
 
-pfc_call_cache pfc_empty_call_cache(void);
+pfc_inline_cache pfc_empty_inline_cache(void);
 
 /* The tree is valid until the next call. A function's first tree is made in the cache, and its
  * second is kept. So addresses in order take the memory of one function, and no order reads a
  * function more than twice. */
-pfc_call_tree pfc_inlined_calls_of(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *unit,
-                                   pfc_dwarf_function *function, pfc_call_cache *cache);
+pfc_inline_tree pfc_inlined_calls_of(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *unit,
+                                     pfc_dwarf_function *function, pfc_inline_cache *cache);
 
 #endif

@@ -13,7 +13,7 @@ struct pfc_symbolizer {
     pfc_dwarf_function_reader reader;
     pfc_span_map units;
     unit_index **indexes; /* One for each unit, NULL at first. */
-    pfc_call_cache calls;
+    pfc_inline_cache calls;
     pfc_line_block rows;
     pfc_array frames;
 };
@@ -75,7 +75,7 @@ pfc_status pfc_symbolizer_open(pfc_symbolizer **symbolizer, pfc_bytes elf, pfc_a
     if (pfc_dwarf_open(dwarf, elf, arena, err)) return err->status;
     pfc_dwarf_function_reader_init(&self->reader);
     pfc_dwarf_list_units(dwarf);
-    self->calls = pfc_empty_call_cache();
+    self->calls = pfc_empty_inline_cache();
     self->frames = PFC_ARRAY_OF(pfc_source_frame);
     self->indexes = PFC_NEW(arena, unit_index *, dwarf->units.count);
     if (pfc_dwarf_fits(dwarf, self->indexes)) map_units(self);
@@ -110,7 +110,7 @@ static void add_frames(pfc_symbolizer *self, unit_index *index, uint64_t address
         return;
     }
     pfc_dwarf_function *function = &index->functions.functions[id];
-    pfc_call_tree tree = pfc_inlined_calls_of(&self->reader, index->unit, function, &self->calls);
+    pfc_inline_tree tree = pfc_inlined_calls_of(&self->reader, index->unit, function, &self->calls);
     for (id = pfc_span_owner(tree.innermost, address, end); id != PFC_NONE;
          id = tree.calls[id].parent) {
         add_frame(self, index, &tree.calls[id].callee, place);

@@ -18,7 +18,7 @@ typedef struct reach {
 
 /* ---- Instructions ---- */
 
-enum { R7 = 1 << 7, HIGH_REGISTERS = 0x1f00, LR = 1 << 14 };
+enum { R7 = 1 << 7, HIGH_REGISTERS = 0x1f00, LR = 1 << 14, BX_LR = 0x4770 };
 
 /* The first halfword, above the second if there is one. */
 static uint32_t encoding_at(const pfc_repairer *self, pfc_site site)
@@ -41,10 +41,11 @@ static bool pops_r7(uint32_t encoding)
     return (encoding >> 9 == 0x5e || encoding >> 16 == 0xe8bd) && encoding & R7;
 }
 
-/* `bx` or `ldr pc`, as opposed to a branch through a table within a function. */
+/* `bx rN` or `ldr pc`, as opposed to a branch through a table within a function. */
 static bool is_indirect_tail_call(uint32_t encoding)
 {
-    return encoding >> 7 == 0x4700 >> 7 || (encoding & 0xff7ff000) == 0xf85ff000;
+    return (encoding >> 7 == 0x4700 >> 7 && encoding != BX_LR) ||
+           (encoding & 0xff7ff000) == 0xf85ff000;
 }
 
 /* What assemblers and linkers put between functions. */
@@ -245,48 +246,106 @@ pfc_status pfc_repairer_open(pfc_repairer *repairer, const pfc_elf *elf, pfc_are
     return PFC_OK;
 }
 
-/* The function that `address` returns to, if the call before it can be running `callee`; else 0. */
-static uint32_t caller_at(pfc_repairer *self, uint32_t address, uint32_t callee, bool is_guess)
+/* A return address as the way back from a function. */
+typedef struct link {
+    uint32_t caller; /* 0 if the call before the address cannot be running that function. */
+    bool is_direct;
+} link;
+
+static link link_at(pfc_repairer *self, uint32_t entry, uint32_t callee)
 {
     const pfc_code *code = &self->code;
+    uint32_t address = entry & ~(uint32_t)PFC_FROM_FRAME;
     pfc_site call = pfc_call_before(code, pfc_site_from(code, address));
     if (call == PFC_EXTERNAL || pfc_site_address(code, call) + pfc_site_size(code, call) != address)
-        return 0;
+        return (link){0};
     uint32_t caller = function_of(self, call);
     pfc_instruction instruction = pfc_site_decode(code, call);
-    /* After an indirect call has returned, LR still points into the function that made it. */
-    if (!instruction.is_direct) return is_guess && caller == callee ? 0 : caller;
+    if (!instruction.is_direct) return (link){caller, false};
     pfc_site target = pfc_site_at(code, instruction.target);
     uint32_t called = function_of(self, target);
     /* Assembly has local subroutines, and Armv6-M uses `bl` for long jumps. */
-    if (called == caller && target != function_at(self, called)->first) return 0;
-    return leads_to(self, called, callee) ? caller : 0;
+    bool is_local = called == caller && target != function_at(self, called)->first;
+    return (link){!is_local && leads_to(self, called, callee) ? caller : 0, true};
+}
+
+/* What is left of a sample. Each part is outermost first, and is taken from its end. */
+typedef struct evidence {
+    const uint32_t *entries;
+    uint32_t records; /* Those below this index come from frame records. */
+    uint32_t guesses; /* Those from `records` up to this are guesses. */
+} evidence;
+
+static evidence evidence_of(const pfc_samples *samples)
+{
+    evidence left = {samples->entries, samples->count - 2, samples->count - 1};
+    while (left.records > 0 && !(left.entries[left.records - 1] & PFC_FROM_FRAME)) left.records--;
+    return left;
+}
+
+static bool next_record_leads_to(pfc_repairer *self, const evidence *left, uint32_t callee)
+{
+    return left->records && link_at(self, left->entries[left->records - 1], callee).caller;
+}
+
+/* How well a guess is borne out. */
+enum { IMPOSSIBLE = 0, POSSIBLE = 1, FITS_CHAIN = 2, DIRECT = 4 };
+
+static uint32_t score_of(pfc_repairer *self, const evidence *left, uint32_t entry, uint32_t callee)
+{
+    link guess = link_at(self, entry, callee);
+    /* After an indirect call has returned, LR still points into the function that made it. */
+    if (!guess.caller || (guess.caller == callee && !guess.is_direct)) return IMPOSSIBLE;
+    bool fits = !keeps_chain(self, guess.caller) || function_at(self, guess.caller)->is_main ||
+                next_record_leads_to(self, left, guess.caller);
+    return POSSIBLE | (fits ? FITS_CHAIN : 0) | (guess.is_direct ? DIRECT : 0);
+}
+
+/* The stack holds stale return addresses too, so this takes the innermost of the best guesses, if
+ * they score `least` or more. Returns its index, or PFC_NONE. */
+static uint32_t take_guess(pfc_repairer *self, evidence *left, uint32_t callee, uint32_t least)
+{
+    uint32_t best = PFC_NONE;
+    for (uint32_t at = left->guesses; at-- > left->records;) {
+        uint32_t score = score_of(self, left, left->entries[at], callee);
+        if (score < least) continue;
+        best = at;
+        least = score + 1;
+    }
+    return left->guesses = best;
+}
+
+/* For a function that has a frame record. If the sampler's search found an outer one first, the
+ * return address is among the guesses. */
+static uint32_t take_record(pfc_repairer *self, evidence *left, uint32_t callee)
+{
+    if (!next_record_leads_to(self, left, callee)) return take_guess(self, left, callee, DIRECT);
+    return left->guesses = --left->records;
 }
 
 bool pfc_repair_stack(pfc_repairer *repairer, const pfc_samples *samples, pfc_repaired_stack *stack)
 {
-    uint32_t left = samples->count - 1, lr_at = left - 1, pc = samples->entries[left] & ~1u;
-    pfc_site site = pfc_site_at(&repairer->code, pc);
-    uint32_t callee = function_of(repairer, site);
-    stack->addresses[0] = pc;
+    evidence left = evidence_of(samples);
+    stack->addresses[0] = samples->entries[samples->count - 1] & ~UINT32_C(1);
     stack->count = 1;
-    stack->has_chain = keeps_chain(repairer, callee);
-    bool has_frame = stack->has_chain && has_frame_at(repairer, site);
-    while (left-- > 0 && callee && !function_at(repairer, callee)->is_main &&
-           stack->count <= samples->header[PFC_SAMPLES_MAX_CALLERS]) {
-        uint32_t address = samples->entries[left] & ~(uint32_t)PFC_FROM_FRAME;
-        bool is_guess = left == lr_at || address == samples->entries[left];
-        if (has_frame && is_guess) continue;
-        /* That record is some caller's, and the guesses did not lead there. */
-        if (!has_frame && !is_guess) break;
-        bool is_doubtful = !keeps_chain(repairer, callee);
-        uint32_t caller = caller_at(repairer, address, callee, is_doubtful);
-        if (!caller && is_doubtful) continue;
-        if (!caller) break;
-        stack->addresses[stack->count++] = address;
-        callee = caller;
-        has_frame = keeps_chain(repairer, caller);
-        stack->has_chain |= has_frame;
+    stack->has_chain = false;
+    pfc_site site = pfc_site_at(&repairer->code, stack->addresses[0]);
+    for (uint32_t callee = function_of(repairer, site); callee;) {
+        bool has_chain = keeps_chain(repairer, callee);
+        stack->has_chain |= has_chain;
+        if (function_at(repairer, callee)->is_main ||
+            stack->count > samples->header[PFC_SAMPLES_MAX_CALLERS])
+            break;
+        uint32_t at;
+        if (!has_chain)
+            at = take_guess(repairer, &left, callee, POSSIBLE);
+        else if (stack->count == 1 && !has_frame_at(repairer, site))
+            at = --left.guesses; /* LR. */
+        else
+            at = take_record(repairer, &left, callee);
+        if (at == PFC_NONE) break;
+        callee = link_at(repairer, left.entries[at], callee).caller;
+        if (callee) stack->addresses[stack->count++] = left.entries[at] & ~(uint32_t)PFC_FROM_FRAME;
     }
     return !repairer->is_full;
 }

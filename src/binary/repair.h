@@ -3,7 +3,7 @@
  * The frame chain alone skips a caller wherever the running function has no record on it: in a
  * prologue or epilogue, on an early exit, and in code built without frame pointers. There the
  * caller is LR or another guess. Every link is checked against the call that it follows, and a
- * stack ends at the first that fails, so it may be short but holds no stray frame. */
+ * stack ends at the first that fails, so it is more likely to be short than wrong. */
 #ifndef PFC_BINARY_REPAIR_H
 #define PFC_BINARY_REPAIR_H
 

@@ -8,7 +8,8 @@ enum {
     LONGEST_PERIOD = 1 << 23, /* With its jitter, it fits SysTick. */
     /* Looking for recursion takes longer than all the rest, and a stack this short has little to
      * gain. The host compresses it instead. */
-    SHORT_STACK = 12
+    SHORT_STACK = 12,
+    SEARCHED_WORDS = 128
 };
 
 pfc_status pfc_sampler_init(pfc_sampler *sampler, const pfc_sampler_options *options,
@@ -47,22 +48,23 @@ PFC_ALWAYS_INLINE pfc_frame_walk frames_of(const pfc_interrupted *at)
     return pfc_frames_from(at->frame, (uintptr_t)at->sp, (uintptr_t)at->stack_end);
 }
 
-/* Library code may have put both the return address and the frame pointer to other uses, after
- * saving them. This looks up the stack for each. It appends the return addresses that it meets, as
- * guesses for the host to judge, and leaves room for one more caller. */
+/* Library code may have put both the frame pointer and the return address to other uses, after
+ * saving them. This looks up the stack for the first, and appends all below that record that may be
+ * the second, as guesses for the host to judge. It leaves room for one more caller. */
 PFC_APART static uint32_t *leave_library(const pfc_sampler *sampler, pfc_interrupted *at,
                                          uint32_t *end, const uint32_t *limit)
 {
-    const uintptr_t *word = at->sp;
-    while (!could_return_to(sampler, at->lr) || at->lr > sampler->library) {
-        if (word >= at->stack_end || end + 1 == limit) break;
-        at->lr = *word++;
-        if (could_return_to(sampler, at->lr)) *end++ = (uint32_t)at->lr - PFC_FROM_FRAME;
-    }
-    for (; at->sp < at->stack_end; at->frame = *at->sp++) {
+    bool has_caller = at->lr < sampler->library && could_return_to(sampler, at->lr);
+    for (size_t left = SEARCHED_WORDS; left > 0 && at->sp < at->stack_end; left--) {
         pfc_frame_walk walk = frames_of(at);
-        uintptr_t caller;
-        if (pfc_next_frame(&walk, &caller) && could_return_to(sampler, caller)) break;
+        uintptr_t caller, word = *at->sp;
+        if (!pfc_next_frame(&walk, &caller) || !could_return_to(sampler, caller))
+            at->frame = word;
+        else if (has_caller || at->frame == (uintptr_t)at->sp)
+            break;
+        at->sp++;
+        if (could_return_to(sampler, word) && end + 1 < limit)
+            *end++ = (uint32_t)word - PFC_FROM_FRAME;
     }
     return end;
 }

@@ -49,7 +49,7 @@ gcc_library = $(shell arm-none-eabi-gcc -mthumb $($1.cpu) -print-file-name=$2)
 newlib_of = $(foreach name,libc_nano.a libm.a libnosys.a libgcc.a,$(call gcc_library,$1,$(name)))
 
 SHARED_PORT_SOURCES := $(call sources_in,port/semihost port/clang-abi)
-CORTEX_M_SOURCES := $(call sources_in,port/cortex-m)
+CORTEX_M_SOURCES := $(call sources_in,port/cortex-m port/heap)
 QEMU_USER_SOURCES := $(call sources_in,port/qemu-user)
 
 define board_target

@@ -10,6 +10,10 @@ extern const uint32_t pfc_board_clock_hz;
 /* Ticks of that clock since the first call, modulo 2^32. It uses the board's timer 0. */
 uint32_t pfc_board_ticks(void);
 
+/* A clock that is cheap to read and wraps only after 71 minutes. It uses another timer. */
+void pfc_board_start_microseconds(void);
+uint32_t pfc_board_microseconds(void);
+
 /* A pfc_write_fn for the console's UART, at 115200 baud. It sets the UART up on first use and waits
  * for each byte. `context` is unused. */
 bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size);

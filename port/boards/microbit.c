@@ -35,6 +35,23 @@ uint32_t pfc_board_ticks(void)
     return TIMER0[CAPTURED];
 }
 
+/* QEMU gives this timer 32 bits. On silicon only timer 0 has more than 16. */
+#define TIMER1 ((volatile uint32_t *)0x40009000)
+
+void pfc_board_start_microseconds(void)
+{
+    enum { DIVIDE_BY_16 = 4 };
+    TIMER1[BIT_MODE] = BITS_32;
+    TIMER1[PRESCALER] = DIVIDE_BY_16;
+    TIMER1[START_TIMER] = 1;
+}
+
+uint32_t pfc_board_microseconds(void)
+{
+    TIMER1[CAPTURE] = 1;
+    return TIMER1[CAPTURED];
+}
+
 bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size)
 {
     static bool is_started;

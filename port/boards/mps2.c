@@ -25,6 +25,20 @@ uint32_t pfc_board_ticks(void)
     return ~TIMER0->value;
 }
 
+/* The FPGA's counter steps once in every PRESCALE + 1 ticks. */
+#define FPGA_IO ((volatile uint32_t *)0x40028000)
+enum { COUNTER = 0x18 / 4, PRESCALE = 0x1c / 4 };
+
+void pfc_board_start_microseconds(void)
+{
+    FPGA_IO[PRESCALE] = CLOCK_HZ / 1000000 - 1;
+}
+
+uint32_t pfc_board_microseconds(void)
+{
+    return FPGA_IO[COUNTER];
+}
+
 bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size)
 {
     (void)context;

@@ -11,6 +11,7 @@ static const struct {
     cli_capture_checker *check;
 } kinds[] = {
     [PFC_CAPTURE_COUNTERS] = {"counter_captures", cli_convert_counters, cli_check_counters},
+    [PFC_CAPTURE_HEAP] = {"heap_captures", cli_convert_heap, cli_check_heap},
     [PFC_CAPTURE_SAMPLES] = {"sample_captures", cli_convert_samples, cli_check_samples},
 };
 
@@ -31,13 +32,16 @@ typedef struct line_counter {
 
 cli_device_options cli_device_defaults(void)
 {
-    return (cli_device_options){0};
+    return (cli_device_options){.time_scale = 1};
 }
 
 void cli_device_declare(cli_parser *parser, cli_verb verb, cli_device_options *options)
 {
     if (verb == CLI_OVERLAP) return;
     cli_heading(parser, "Console log flags");
+    cli_number(parser, "time-scale=N", &options->time_scale,
+               "Take a heap capture's run to last N times as long");
+    if (options->time_scale == 0) cli_fail("--time-scale takes a number above 0");
     cli_switch(parser, "ignore-stack-samples", &options->ignore_stacks,
                "Make a profile without contexts from a device's samples");
 }
@@ -126,10 +130,20 @@ static void convert_log(const sorted_log *log, cli_captures captures, cli_batch 
     }
 }
 
+static void refuse_time_scale(const cli_device_options *options)
+{
+    if (options->time_scale != 1)
+        cli_fail("--time-scale needs a console log with a heap capture, and --binary-file");
+}
+
 void cli_expand_captures(const cli_options *common, const cli_device_options *options,
                          cli_batch *batch)
 {
-    if (!common->binary) return;
+    if (!common->binary) {
+        refuse_time_scale(options);
+        return;
+    }
+    bool may_have_heap = false;
     cli_batch expanded = {.failure_mode = batch->failure_mode};
     cli_captures shared = {.options = options};
     for (cli_input *input = batch->inputs; input < batch->inputs + batch->count; input++) {
@@ -145,9 +159,11 @@ void cli_expand_captures(const cli_options *common, const cli_device_options *op
         shared.path = input->path;
         shared.weight = input->weight;
         sorted_log log = sort_log(input, shared.program, shared.arena, &expanded);
+        if (log.captures[PFC_CAPTURE_HEAP].count || log.build_id.size == 0) may_have_heap = true;
         convert_log(&log, shared, &expanded);
         cli_input_unload(input);
     }
+    if (!may_have_heap) refuse_time_scale(options);
     free(batch->inputs);
     *batch = expanded;
 }

@@ -35,6 +35,8 @@ void cli_reject_capture(cli_batch *batch, const cli_capture *capture, const pfc_
 
 cli_capture_converter cli_convert_counters;
 cli_capture_checker cli_check_counters;
+cli_capture_converter cli_convert_heap;
+cli_capture_checker cli_check_heap;
 cli_capture_converter cli_convert_samples;
 cli_capture_checker cli_check_samples;
 

@@ -1,0 +1,68 @@
+/* Records newlib's allocator in pfc_program_heap. Link with
+ *
+ *     -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=strdup,--wrap=strndup
+ *
+ * What newlib allocates for itself, such as a stream's buffer, does not come this way. */
+#include "profcodec/heap.h"
+
+#include <malloc.h>
+#include <string.h>
+
+void *__wrap_malloc(size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_realloc(void *block, size_t size);
+void __wrap_free(void *block);
+char *__wrap_strdup(const char *text);
+char *__wrap_strndup(const char *text, size_t most);
+
+/* Each calls what newlib's function of that name would. */
+
+void *__wrap_malloc(size_t size)
+{
+    void *block = _malloc_r(_REENT, size);
+    PFC_HEAP_RECORD_ALLOCATION(&pfc_program_heap, block, size);
+    return block;
+}
+
+/* LLVM hints only calls to the 64-bit operator new, so a program that wants hints gives malloc that
+ * link name, which is otherwise unused on a 32-bit target. */
+__attribute__((weak, alias("__wrap_malloc"))) void *_Znwm(size_t size);
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    void *block = _calloc_r(_REENT, count, size);
+    PFC_HEAP_RECORD_ALLOCATION(&pfc_program_heap, block, count * size);
+    return block;
+}
+
+/* The old block stays live if this fails, so its free is recorded afterwards. The allocator's lock,
+ * which nests, keeps other threads from getting its address before then. */
+void *__wrap_realloc(void *block, size_t size)
+{
+    __malloc_lock(_REENT);
+    void *moved = _realloc_r(_REENT, block, size);
+    if (moved || size == 0) pfc_heap_record_free(&pfc_program_heap, block);
+    __malloc_unlock(_REENT);
+    PFC_HEAP_RECORD_ALLOCATION(&pfc_program_heap, moved, size);
+    return moved;
+}
+
+void __wrap_free(void *block)
+{
+    pfc_heap_record_free(&pfc_program_heap, block);
+    _free_r(_REENT, block);
+}
+
+char *__wrap_strdup(const char *text)
+{
+    char *copy = _strdup_r(_REENT, text);
+    if (copy) PFC_HEAP_RECORD_ALLOCATION(&pfc_program_heap, copy, strlen(copy) + 1);
+    return copy;
+}
+
+char *__wrap_strndup(const char *text, size_t most)
+{
+    char *copy = _strndup_r(_REENT, text, most);
+    if (copy) PFC_HEAP_RECORD_ALLOCATION(&pfc_program_heap, copy, strlen(copy) + 1);
+    return copy;
+}

@@ -1,0 +1,3 @@
+#include "profcodec/heap.h"
+
+pfc_heap_recorder pfc_program_heap;

@@ -24,10 +24,15 @@ enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME, FUNCTION_FILENAME, 
 enum { WIRE_VARINT = 0, WIRE_BYTES = 2 };
 enum { ONLY_MAPPING = 1, LONGEST_ID = 5, LONGEST_SHORT_MESSAGE = 64 };
 
-/* Declares a sink for a message of a few numbers. */
-#define SHORT_MESSAGE(name)                      \
-    uint8_t name##_bytes[LONGEST_SHORT_MESSAGE]; \
-    pfc_sink name = {.buffer = name##_bytes, .capacity = LONGEST_SHORT_MESSAGE}
+/* A message of a few numbers, which is made whole before its length is written. */
+typedef struct short_message {
+    pfc_sink sink;
+    uint8_t bytes[LONGEST_SHORT_MESSAGE];
+} short_message;
+
+#define SHORT_MESSAGE(name) \
+    short_message name;     \
+    pfc_sink_init(&(name).sink, (name).bytes, LONGEST_SHORT_MESSAGE, NULL, NULL)
 
 static void put_number(pfc_sink *out, uint32_t field, uint64_t value)
 {
@@ -48,9 +53,9 @@ static void put_bytes(pfc_sink *out, uint32_t field, pfc_bytes bytes)
     pfc_put_bytes(out, bytes);
 }
 
-static void put_message(pfc_sink *out, uint32_t field, const pfc_sink *message)
+static void put_message(pfc_sink *out, uint32_t field, const short_message *message)
 {
-    put_bytes(out, field, (pfc_bytes){message->buffer, message->used});
+    put_bytes(out, field, (pfc_bytes){message->bytes, message->sink.used});
 }
 
 /* The string table has the tree's strings, and then each metric's type and unit. */
@@ -72,8 +77,8 @@ static void put_strings(pfc_sink *out, const pfc_call_tree *tree)
 static void put_sample_type(pfc_sink *out, const pfc_call_tree *tree, uint32_t metric)
 {
     SHORT_MESSAGE(type);
-    put_number(&type, VALUE_TYPE_TYPE, type_string(tree, metric));
-    put_number(&type, VALUE_TYPE_UNIT, type_string(tree, metric) + 1);
+    put_number(&type.sink, VALUE_TYPE_TYPE, type_string(tree, metric));
+    put_number(&type.sink, VALUE_TYPE_UNIT, type_string(tree, metric) + 1);
     put_message(out, PROFILE_SAMPLE_TYPE, &type);
 }
 
@@ -86,11 +91,11 @@ static void put_sample(pfc_sink *out, const pfc_call_tree *tree, const pfc_tree_
     for (uint32_t id = sample->node; id != PFC_ROOT; id = pfc_tree_node_at(tree, id)->parent)
         pfc_put_uleb(&room, pfc_tree_node_at(tree, id)->place + 1);
     for (uint32_t metric = 0; metric < tree->metric_count; metric++)
-        pfc_put_uleb(&values, sample->values[metric]);
-    put_message(&head, SAMPLE_VALUE, &values);
-    put_length(&head, SAMPLE_LOCATION_ID, room.used);
-    put_length(out, PROFILE_SAMPLE, head.used + room.used);
-    pfc_put(out, head.buffer, head.used);
+        pfc_put_uleb(&values.sink, sample->values[metric]);
+    put_message(&head.sink, SAMPLE_VALUE, &values);
+    put_length(&head.sink, SAMPLE_LOCATION_ID, room.used);
+    put_length(out, PROFILE_SAMPLE, head.sink.used + room.used);
+    pfc_put(out, head.bytes, head.sink.used);
     pfc_put(out, room.buffer, room.used);
 }
 
@@ -98,11 +103,11 @@ static void put_sample(pfc_sink *out, const pfc_call_tree *tree, const pfc_tree_
 static void put_mapping(pfc_sink *out, uint32_t program)
 {
     SHORT_MESSAGE(mapping);
-    put_number(&mapping, MAPPING_ID, ONLY_MAPPING);
-    put_number(&mapping, MAPPING_FILENAME, program);
-    put_number(&mapping, MAPPING_HAS_FUNCTIONS, true);
-    put_number(&mapping, MAPPING_HAS_FILENAMES, true);
-    put_number(&mapping, MAPPING_HAS_LINE_NUMBERS, true);
+    put_number(&mapping.sink, MAPPING_ID, ONLY_MAPPING);
+    put_number(&mapping.sink, MAPPING_FILENAME, program);
+    put_number(&mapping.sink, MAPPING_HAS_FUNCTIONS, true);
+    put_number(&mapping.sink, MAPPING_HAS_FILENAMES, true);
+    put_number(&mapping.sink, MAPPING_HAS_LINE_NUMBERS, true);
     put_message(out, PROFILE_MAPPING, &mapping);
 }
 
@@ -113,19 +118,19 @@ static void put_place(pfc_sink *out, const pfc_call_tree *tree, uint32_t id)
     SHORT_MESSAGE(line);
     SHORT_MESSAGE(location);
     SHORT_MESSAGE(function);
-    put_number(&line, LINE_FUNCTION_ID, id + 1);
-    put_number(&line, LINE_LINE, place->line);
-    put_number(&location, LOCATION_ID, id + 1);
-    put_number(&location, LOCATION_MAPPING_ID, ONLY_MAPPING);
-    put_message(&location, LOCATION_LINE, &line);
+    put_number(&line.sink, LINE_FUNCTION_ID, id + 1);
+    put_number(&line.sink, LINE_LINE, place->line);
+    put_number(&location.sink, LOCATION_ID, id + 1);
+    put_number(&location.sink, LOCATION_MAPPING_ID, ONLY_MAPPING);
+    put_message(&location.sink, LOCATION_LINE, &line);
     put_message(out, PROFILE_LOCATION, &location);
 
     /* pprof demangles a name that equals the system's. */
-    put_number(&function, FUNCTION_ID, id + 1);
-    put_number(&function, FUNCTION_NAME, owner->name);
-    put_number(&function, FUNCTION_SYSTEM_NAME, owner->name);
-    put_number(&function, FUNCTION_FILENAME, place->file ? place->file : owner->file);
-    put_number(&function, FUNCTION_START, owner->first_line);
+    put_number(&function.sink, FUNCTION_ID, id + 1);
+    put_number(&function.sink, FUNCTION_NAME, owner->name);
+    put_number(&function.sink, FUNCTION_SYSTEM_NAME, owner->name);
+    put_number(&function.sink, FUNCTION_FILENAME, place->file ? place->file : owner->file);
+    put_number(&function.sink, FUNCTION_START, owner->first_line);
     put_message(out, PROFILE_FUNCTION, &function);
 }
 

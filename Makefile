@@ -6,12 +6,14 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 CORE_FLAGS := -std=c11 -Iinclude -Isrc -ffunction-sections -fdata-sections $(WARNINGS)
 HOST_FLAGS := $(CORE_FLAGS) -Iport -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 
+include port/make/sources.mk
+sources_of = $(sort $(wildcard $(profcodec.$1)))
 sources_in = $(sort $(wildcard $(foreach dir,$1,$(dir)/*.c $(dir)/*/*.c)))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
-CORE_SOURCES := $(call sources_in,$(addprefix src/,base coding format binary profile record))
-POSIX_SOURCES := $(call sources_in,port/posix)
-CLI_SOURCES := $(call sources_in,src/cli)
+CORE_SOURCES := $(call sources_of,core)
+POSIX_SOURCES := $(filter port/%,$(call sources_of,tool))
+CLI_SOURCES := $(filter src/%,$(call sources_of,tool))
 LIBRARY := $(BUILD)/libprofcodec.a
 TOOL := $(BUILD)/profcodec
 

@@ -7,4 +7,7 @@
 /* The first 8 bytes of the digest, little-endian: a name's hash, or GUID. */
 uint64_t pfc_md5(pfc_bytes bytes);
 
+/* The same for each of `count` texts, twice as fast. It takes 2 KiB of stack. */
+void pfc_md5_each(const pfc_bytes *texts, size_t count, uint64_t *hashes);
+
 #endif

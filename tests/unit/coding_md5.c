@@ -38,6 +38,22 @@ TEST matches_md5sum_wherever_the_padding_changes(void)
     PASS();
 }
 
+TEST many_texts_at_once_get_the_hashes_that_each_gets_alone(void)
+{
+    static uint8_t text[200];
+    static pfc_bytes texts[70];
+    static uint64_t hashes[PFC_COUNT(texts)];
+    uint32_t seed = 1;
+    for (size_t i = 0; i < sizeof text; i++) text[i] = (uint8_t)random_below(&seed, 256);
+    for (size_t count = 0; count <= PFC_COUNT(texts); count++) {
+        for (size_t i = 0; i < count; i++)
+            texts[i] = (pfc_bytes){text + i, random_below(&seed, 131)};
+        pfc_md5_each(texts, count, hashes);
+        for (size_t i = 0; i < count; i++) ASSERT_EQ(pfc_md5(texts[i]), hashes[i]);
+    }
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -45,5 +61,6 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(matches_the_test_suite_of_rfc_1321);
     RUN_TEST(matches_md5sum_wherever_the_padding_changes);
+    RUN_TEST(many_texts_at_once_get_the_hashes_that_each_gets_alone);
     GREATEST_MAIN_END();
 }

@@ -66,9 +66,26 @@ void pfc_put_hex_bytes(pfc_sink *out, pfc_bytes bytes)
     for (size_t at = 0; at < bytes.size; at++) pfc_put_hex(out, bytes.data[at], 2);
 }
 
+/* How many bytes at the start of `text` are from space to tilde. */
+static size_t count_plain(pfc_bytes text)
+{
+    const uint64_t ones = 0x0101010101010101;
+    size_t at = 0;
+    for (; text.size - at >= 8; at += 8) {
+        uint64_t word = pfc_load_u64(text.data + at);
+        if (((word - ones * ' ') | (word + ones)) & ones << 7) break;
+    }
+    while (at < text.size && text.data[at] >= ' ' && text.data[at] <= '~') at++;
+    return at;
+}
+
 void pfc_put_printable(pfc_sink *out, pfc_bytes text)
 {
-    while (text.size) {
+    for (;;) {
+        size_t plain = count_plain(text);
+        pfc_put(out, text.data, plain);
+        if (plain == text.size) return;
+        text = pfc_bytes_from(text, plain);
         uint32_t code;
         size_t size = pfc_utf8_decode(text, &code);
         if (size == 0 || code < 0x20 || (code >= 0x7f && code < 0xa0)) {

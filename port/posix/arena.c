@@ -4,12 +4,18 @@
 #include <sys/mman.h>
 
 /* Untouched pages cost nothing, so blocks start large and double. */
-enum { FIRST_BLOCK = 1 << 20, MAX_BLOCKS = 48, DISCARD_UNIT = 64 * 1024 };
+enum {
+    FIRST_BLOCK = 1 << 20,
+    MAX_BLOCKS = 48,
+    FIRST_DENSE_BLOCK = 32 << 20,
+    DISCARD_UNIT = 64 * 1024
+};
 
 typedef struct mapped_arena {
     pfc_arena_source source; /* First, so that the callbacks can find the rest. */
     pfc_arena arena;
     size_t count;
+    bool is_dense;
     struct {
         void *memory;
         size_t size;
@@ -21,9 +27,11 @@ static void *refill(pfc_arena_source *source, size_t *size)
     mapped_arena *self = (mapped_arena *)source;
     size_t doubled = self->count ? 2 * self->blocks[self->count - 1].size : FIRST_BLOCK;
     if (self->count == MAX_BLOCKS) return NULL;
+    if (self->is_dense && doubled < FIRST_DENSE_BLOCK) doubled = FIRST_DENSE_BLOCK;
     if (*size < doubled) *size = doubled;
     void *memory = mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) return NULL;
+    if (self->is_dense) madvise(memory, *size, MADV_HUGEPAGE);
     self->blocks[self->count].memory = memory;
     self->blocks[self->count++].size = *size;
     return memory;
@@ -44,6 +52,11 @@ pfc_arena *pfc_posix_arena_open(void)
     self->source = (pfc_arena_source){refill, discard};
     self->arena.source = &self->source;
     return &self->arena;
+}
+
+void pfc_posix_arena_expect(pfc_arena *arena, size_t size)
+{
+    if (size >= FIRST_BLOCK) ((mapped_arena *)arena->source)->is_dense = true;
 }
 
 void pfc_posix_arena_close(pfc_arena *arena)

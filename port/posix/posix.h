@@ -8,6 +8,10 @@
 pfc_arena *pfc_posix_arena_open(void);
 void pfc_posix_arena_close(pfc_arena *arena);
 
+/* Says that a new arena will soon hold `size` bytes or more. If that is much it takes huge pages,
+ * which are quicker to get and may waste 2 MiB. */
+void pfc_posix_arena_expect(pfc_arena *arena, size_t size);
+
 /* A whole file in memory. */
 typedef struct pfc_posix_input {
     pfc_bytes bytes;

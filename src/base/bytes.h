@@ -27,6 +27,13 @@ int memcmp(const void *, const void *, size_t);
 #define PFC_APART
 #endif
 
+/* Asks for the cache line at an address that will soon be read. */
+#ifdef __GNUC__
+#define PFC_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PFC_PREFETCH(address) ((void)(address))
+#endif
+
 #define PFC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 /* A string literal as a view, without its terminator. */
 #define PFC_TEXT(literal) ((pfc_bytes){(const uint8_t *)"" literal, sizeof(literal) - 1})

@@ -79,6 +79,12 @@ void cli_batch_add_list(cli_batch *batch, const char *list_path)
     cli_input_unload(&list);
 }
 
+size_t cli_batch_first_size(cli_batch *batch)
+{
+    cli_input *first = batch->inputs;
+    return batch->count && !first->problem && cli_input_load(first) ? first->file.bytes.size : 0;
+}
+
 void cli_batch_progress(cli_batch *batch, size_t done)
 {
     struct timespec clock;

@@ -24,6 +24,9 @@ void cli_batch_add_path(cli_batch *batch, const char *path, uint64_t weight);
 void cli_batch_add_weighted(cli_batch *batch, const char *entry);
 void cli_batch_add_list(cli_batch *batch, const char *list_path);
 
+/* The size of the first input, which it loads, or 0: a guess at the size of each. */
+size_t cli_batch_first_size(cli_batch *batch);
+
 /* Says that `done` inputs are read. On a terminal, a batch that takes over a second shows that on a
  * line of its own, which the call for the last input erases. */
 void cli_batch_progress(cli_batch *batch, size_t done);

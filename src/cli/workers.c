@@ -79,7 +79,8 @@ size_t cli_job_run(const cli_job *job, size_t first, size_t end)
     pthread_t threads[MOST_WORKERS];
     size_t started = 0;
     /* If a thread cannot be had, the others do its share. */
-    while (started + 1 < job->workers && pthread_create(&threads[started], NULL, work, &self) == 0)
+    while (started + 1 < pfc_min(job->workers, end - first) &&
+           pthread_create(&threads[started], NULL, work, &self) == 0)
         started++;
     work(&self);
     while (started) pthread_join(threads[--started], NULL);

@@ -1,6 +1,6 @@
 /* A worker takes an input one of two ways. If it is a raw file of a known layout, its counters go
  * straight into the worker's own sums. Otherwise it is loaded, and merged when its turn comes; a
- * layout is learned the second time that it is seen so. */
+ * layout is learned from the first raw input, and from any other that is seen so twice. */
 #include "cli/instr/gather.h"
 
 #include "cli/filter.h"
@@ -163,7 +163,8 @@ static bool consider_layout(gatherer *self, const slot *result, uint32_t origin)
 {
     uint64_t fingerprint = pfc_layout_fingerprint(&result->parts);
     uint64_t *seen = &self->seen[fingerprint % REMEMBERED_FINGERPRINTS];
-    bool is_repeat = *seen == fingerprint, is_run = self->last_seen == fingerprint;
+    bool is_first = self->last_seen == 0, is_repeat = is_first || *seen == fingerprint;
+    bool is_run = self->last_seen == fingerprint;
     *seen = self->last_seen = fingerprint;
     size_t count = self->layout_count, size = pfc_layout_size(&result->parts);
     for (size_t i = 0; i < count; i++) is_repeat &= self->learned[i] != fingerprint;
@@ -244,6 +245,7 @@ static void open_memory(gatherer *self)
         own->sums_arena = cli_arena_open();
         own->names = pfc_name_cache_in(cli_arena_open());
     }
+    pfc_posix_arena_expect(self->workers[0].names.arena, cli_batch_first_size(self->batch));
 }
 
 static void close_memory(gatherer *self)
@@ -272,9 +274,11 @@ void cli_gather(const cli_options *common, cli_batch *batch, cli_gathering *into
                      .budget = BASE_BUDGET};
     open_memory(&self);
     cli_batch_progress(batch, 0);
-    for (size_t done = 0; done < batch->count;) {
+    /* The first input goes alone. If the rest are of its program, no other worker reads names. */
+    for (size_t done = cli_job_run(&self.job, 0, batch->count > 0); done < batch->count;) {
         done = cli_job_run(&self.job, done, batch->count);
-        retire_layouts(&self);
+        if (done < batch->count) retire_layouts(&self);
     }
+    retire_layouts(&self);
     close_memory(&self);
 }

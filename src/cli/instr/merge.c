@@ -78,6 +78,7 @@ void cli_instr_merge(const cli_options *common, const cli_instr_options *options
                      const cli_heap_options *heap_options, cli_batch *batch)
 {
     pfc_arena *arena = cli_arena_open(), *scratch = cli_arena_open();
+    pfc_posix_arena_expect(arena, cli_batch_first_size(batch));
     cli_gathering gathered = {.merger = cli_need(pfc_instr_merger_new(arena, options->limits)),
                               .heap = cli_heap_begin(common, heap_options)};
     cli_gather(common, batch, &gathered);
@@ -94,7 +95,7 @@ void cli_instr_merge(const cli_options *common, const cli_instr_options *options
     if (common->encoding == CLI_ENCODING_TEXT)
         write_text(common, &gathered, &profile, scratch);
     else
-        write_indexed(common, options, &gathered, &profile, scratch);
+        write_indexed(common, options, &gathered, &profile, arena);
     cli_arena_close(scratch);
     cli_arena_close(arena);
 }

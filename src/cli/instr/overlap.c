@@ -1,6 +1,8 @@
 #include "base/arithmetic.h"
+#include "base/set.h"
 #include "cli/instr/load.h"
-#include "profile/instr/merger.h"
+#include "format/instr/values.h"
+
 #include "profile/instr/summarize.h"
 
 #include <inttypes.h>
@@ -20,9 +22,8 @@ typedef struct comparison {
 
 typedef struct comparer {
     const cli_options *common;
-    pfc_instr_merger *base;
-    pfc_set base_names; /* Their hashes. */
-    uint32_t last_id;
+    pfc_instr_profile base;
+    pfc_set functions, names; /* Of the base: its records by both hashes, and by the first. */
     comparison program;
     pfc_sink *out;
 } comparer;
@@ -151,10 +152,9 @@ static void compare(comparer *self, const pfc_instr_record *test)
     comparison *program = &self->program;
     amounts counts = {0};
     add_counts(&counts, test);
-    uint32_t id = pfc_merger_find(self->base, test, self->last_id + 1);
-    const pfc_instr_record *base = id == PFC_NONE ? NULL : pfc_merger_record(self->base, id);
-    if (base) self->last_id = id;
-    if (!base && pfc_set_find(&self->base_names, &test->name_hash) == PFC_NONE) {
+    uint32_t id = pfc_set_find(&self->functions, test);
+    const pfc_instr_record *base = id == PFC_NONE ? NULL : &self->base.records[id];
+    if (!base && pfc_set_find(&self->names, test) == PFC_NONE) {
         add_share(&program->unique, &counts, &program->test);
     } else if (counts.of[EDGES] < 1) {
         program->overlap.entries++;
@@ -189,33 +189,48 @@ static pfc_instr_profile load(const cli_options *common, const cli_instr_options
     return profile;
 }
 
-/* A function may come twice in the base. Merging adds those up, and indexes them all. */
-static void index_base(comparer *self, cli_input *input, const pfc_instr_profile *base,
-                       pfc_arena *arena)
+/* The first `key_size` bytes of each record, as a set. */
+static pfc_set index_records(const pfc_instr_profile *profile, uint32_t key_size, pfc_arena *arena)
 {
-    pfc_instr_profile merged;
+    pfc_set set = PFC_SET_OF(uint64_t[2], key_size);
+    bool fits = pfc_set_reserve(&set, arena, profile->record_count);
+    for (uint32_t i = 0; fits && i < profile->record_count; i++)
+        fits = pfc_set_intern(&set, arena, &profile->records[i]) != PFC_NONE;
+    if (!fits) cli_need(NULL);
+    return set;
+}
+
+static void add_up_repeats(cli_input *input, pfc_instr_profile *profile, pfc_arena *arena)
+{
     pfc_error err = {0};
-    self->base = cli_need(pfc_instr_merger_new(arena, (pfc_instr_limits){0}));
-    if (pfc_instr_merge(self->base, base, 1, 0, &err) != PFC_OK) {
+    pfc_instr_merger *merger = cli_need(pfc_instr_merger_new(arena, (pfc_instr_limits){0}));
+    if (pfc_instr_merge(merger, profile, 1, 0, &err) != PFC_OK) {
         cli_instr_reject_merge(input, input, &err);
         cli_fail("%s", input->problem);
     }
-    self->base_names = PFC_SET_OF(uint64_t, sizeof(uint64_t));
-    bool fits = pfc_instr_merger_finish(self->base, &merged, arena) == PFC_OK &&
-                pfc_set_reserve(&self->base_names, arena, merged.record_count);
-    for (uint32_t i = 0; fits && i < merged.record_count; i++)
-        fits = pfc_set_intern(&self->base_names, arena, &merged.records[i].name_hash) != PFC_NONE;
-    if (!fits) cli_need(NULL);
+    if (pfc_instr_merger_finish(merger, profile, arena) != PFC_OK) cli_need(NULL);
+}
+
+static void index_base(comparer *self, cli_input *input, pfc_arena *arena)
+{
+    const uint32_t both_hashes = offsetof(pfc_instr_record, name);
+    self->functions = index_records(&self->base, both_hashes, arena);
+    if (self->functions.array.count < self->base.record_count) {
+        add_up_repeats(input, &self->base, arena);
+        self->functions = index_records(&self->base, both_hashes, arena);
+    }
+    self->names = index_records(&self->base, sizeof(uint64_t), arena);
 }
 
 void cli_instr_overlap(const cli_options *common, const cli_instr_options *options, cli_input *base,
                        cli_input *test)
 {
     pfc_arena *arena = cli_arena_open();
-    comparer self = {.common = common, .last_id = PFC_NONE};
-    pfc_instr_profile base_profile = load(common, options, base, &self.program.base, arena);
+    pfc_posix_arena_expect(arena, base->file.bytes.size);
+    comparer self = {.common = common};
+    self.base = load(common, options, base, &self.program.base, arena);
     pfc_instr_profile test_profile = load(common, options, test, &self.program.test, arena);
-    index_base(&self, base, &base_profile, arena);
+    index_base(&self, base, arena);
     self.out = cli_output_open(common->output, CLI_TEXT);
     if (self.program.base.of[EDGES] < 1 || self.program.test.of[EDGES] < 1) {
         cli_print(self.out, "Sum of edge counts for profile %s is 0.\n",

@@ -305,6 +305,7 @@ void cli_instr_show(const cli_options *common, const cli_instr_options *options,
         cli_fail("%s output is not supported for instrumentation profiles",
                  common->show_format == CLI_SHOW_JSON ? "JSON" : "YAML");
     pfc_arena *arena = cli_arena_open();
+    pfc_posix_arena_expect(arena, input->file.bytes.size);
     pfc_array shares = parse_shares(&options->cutoffs, arena);
     pfc_histogram histogram;
     viewer self = {.common = common,

@@ -45,14 +45,42 @@ static void read_bitmap(pfc_cursor *in, uint32_t version, pfc_instr_record *reco
         pfc_fail(in, PFC_UNSUPPORTED, "the uniformity data of GPU code is not supported");
 }
 
-/* Reads the first record of the item's value, and removes it from that. */
-static bool take_record(const pfc_instr_index *index, pfc_table_item *item,
-                        pfc_instr_record *record, pfc_error *err)
+static void read_values(pfc_cursor *in, pfc_instr_record *record)
 {
-    uint32_t version = index->container.version;
-    pfc_cursor in = pfc_cursor_over(index->container.file, section, err);
-    pfc_focus(&in, item->value);
-    *record = (pfc_instr_record){.name_hash = item->hash, .name = item->key};
+    pfc_value_block block;
+    if (pfc_read_value_block(in, &block) && block.bytes.size > PFC_VALUE_HEAD_SIZE)
+        record->values = block.bytes.data;
+}
+
+/* Most items are one record with counters alone: the hash, their number, the counters, and words
+ * which say that nothing follows. Such a one is known by its size, and taken with no cursor. */
+static inline bool take_plain_record(uint32_t version, pfc_bytes *value, pfc_instr_record *record)
+{
+    const size_t word = sizeof(uint64_t);
+    size_t zeros = (size_t)(version >= PFC_BITMAP_SINCE) + (version >= PFC_PACKED_BITMAP_SINCE);
+    size_t other_words = 3 + zeros;
+    if (version < PFC_VALUES_SINCE || value->size % word || value->size <= other_words * word)
+        return false;
+    uint32_t count = (uint32_t)(value->size / word - other_words);
+    const uint8_t *end = value->data + value->size;
+    if ((count + other_words) * word != value->size || pfc_load_u64(value->data + word) != count ||
+        pfc_load_u64(end - word) != PFC_VALUE_HEAD_SIZE)
+        return false;
+    for (size_t i = 0; i < zeros; i++)
+        if (pfc_load_u64(end - (2 + i) * word) != 0) return false;
+    record->hash = pfc_load_u64(value->data);
+    record->counters = value->data + 2 * word;
+    record->counter_count = count;
+    value->size = 0;
+    return true;
+}
+
+static bool take_any_record(const pfc_indexed *container, pfc_bytes *value,
+                            pfc_instr_record *record, pfc_error *err)
+{
+    uint32_t version = container->version;
+    pfc_cursor in = pfc_cursor_over(container->file, section, err);
+    pfc_focus(&in, *value);
     record->hash = pfc_read_u64(&in, "function hash");
     uint64_t count = version >= PFC_COUNTER_COUNT_SINCE ? pfc_read_u64(&in, "counter count")
                                                         : pfc_left(&in) / sizeof(uint64_t);
@@ -61,17 +89,18 @@ static bool take_record(const pfc_instr_index *index, pfc_table_item *item,
     record->counter_count = (uint32_t)count;
     record->counters = pfc_read_bytes(&in, count * sizeof(uint64_t), "counters").data;
     if (version >= PFC_BITMAP_SINCE) read_bitmap(&in, version, record);
-    if (version >= PFC_VALUES_SINCE) {
-        pfc_cursor start = in;
-        pfc_value_block block;
-        /* Most blocks are only a head that says so. */
-        if (pfc_read_u64(&in, "value data") != PFC_VALUE_HEAD_SIZE) {
-            in = start;
-            if (pfc_read_value_block(&in, &block)) record->values = block.bytes.data;
-        }
-    }
-    item->value = pfc_bytes_from(item->value, item->value.size - pfc_left(&in));
+    if (version >= PFC_VALUES_SINCE) read_values(&in, record);
+    *value = pfc_bytes_from(*value, value->size - pfc_left(&in));
     return pfc_ok(&in);
+}
+
+/* Reads the first record of the item's value, and removes it from that. */
+static inline bool take_record(const pfc_instr_index *index, pfc_table_item *item,
+                               pfc_instr_record *record, pfc_error *err)
+{
+    *record = (pfc_instr_record){.name_hash = item->hash, .name = item->key};
+    return take_plain_record(index->container.version, &item->value, record) ||
+           take_any_record(&index->container, &item->value, record, err);
 }
 
 pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes name, uint64_t hash,

@@ -13,7 +13,7 @@ typedef struct cached_name {
 
 typedef struct cached_block {
     pfc_string stored;
-    const uint32_t *names;
+    uint32_t *names;
     uint32_t count;
 } cached_block;
 
@@ -21,7 +21,9 @@ pfc_name_cache pfc_name_cache_in(pfc_arena *arena)
 {
     return (pfc_name_cache){.arena = arena,
                             .blocks = PFC_STRINGS_OF(cached_block),
-                            .names = PFC_SET_OF(cached_name, sizeof(uint64_t))};
+                            .names = PFC_SET_OF(cached_name, sizeof(uint64_t)),
+                            .texts = PFC_ARRAY_OF(pfc_bytes),
+                            .hashes = PFC_ARRAY_OF(uint64_t)};
 }
 
 /* The next block as it is stored, with its sizes. */
@@ -36,17 +38,34 @@ static pfc_bytes skip_block(pfc_cursor *in)
     return stored;
 }
 
-static bool intern_names(pfc_name_cache *cache, pfc_bytes text, pfc_array *ids)
+/* The names that are not empty, as an array of pfc_bytes. */
+static bool split_names(pfc_bytes text, pfc_array *names, pfc_arena *arena)
 {
     while (text.size) {
         pfc_bytes name = pfc_split(&text, PFC_NAME_SEPARATOR);
         if (name.size == 0) continue;
-        uint64_t hash = pfc_md5(name);
-        uint32_t id = pfc_set_intern(&cache->names, cache->arena, &hash);
-        uint32_t *kept = pfc_array_push(ids, cache->arena);
-        if (id == PFC_NONE || !kept) return false;
-        *kept = id;
-        PFC_ITEMS(cache->names.array, cached_name)[id].text = name;
+        pfc_bytes *kept = pfc_array_push(names, arena);
+        if (!kept) return false;
+        *kept = name;
+    }
+    return true;
+}
+
+static bool intern_names(pfc_name_cache *cache, pfc_bytes text, cached_block *block)
+{
+    pfc_array *texts = &cache->texts;
+    texts->count = 0;
+    if (!split_names(text, texts, cache->arena)) return false;
+    block->count = texts->count;
+    block->names = PFC_NEW_RAW(cache->arena, uint32_t, texts->count);
+    if (!block->names || !pfc_array_reserve(&cache->hashes, cache->arena, texts->capacity))
+        return false;
+    uint64_t *hashes = cache->hashes.items;
+    pfc_md5_each(texts->items, texts->count, hashes);
+    for (uint32_t i = 0; i < texts->count; i++) {
+        uint32_t id = block->names[i] = pfc_set_intern(&cache->names, cache->arena, &hashes[i]);
+        if (id == PFC_NONE) return false;
+        PFC_ITEMS(cache->names.array, cached_name)[id].text = PFC_ITEMS(*texts, pfc_bytes)[i];
     }
     return true;
 }
@@ -54,21 +73,21 @@ static bool intern_names(pfc_name_cache *cache, pfc_bytes text, pfc_array *ids)
 /* Returns the block's id, or PFC_NONE after a failure. */
 static uint32_t add_block(pfc_name_cache *cache, pfc_cursor in, pfc_bytes stored)
 {
-    pfc_array ids = PFC_ARRAY_OF(uint32_t);
+    cached_block fresh;
     pfc_bytes text = pfc_read_name_block(&in, cache->arena);
     if (!pfc_ok(&in)) return PFC_NONE;
     bool is_in_file = (uintptr_t)text.data - (uintptr_t)stored.data <= stored.size;
     uint32_t id = PFC_NONE;
-    if ((!is_in_file || pfc_keep(cache->arena, &text)) && intern_names(cache, text, &ids))
+    if ((!is_in_file || pfc_keep(cache->arena, &text)) && intern_names(cache, text, &fresh))
         id = pfc_string_intern(&cache->blocks, cache->arena, stored);
     if (id == PFC_NONE) {
         pfc_error_set(in.err, PFC_NO_SPACE, NULL);
         return id;
     }
     cached_block *block = pfc_array_at(&cache->blocks.array, id);
-    block->names = ids.items;
-    block->count = ids.count;
-    cache->size += stored.size + text.size + ids.count * sizeof(cached_name);
+    block->names = fresh.names;
+    block->count = fresh.count;
+    cache->size += stored.size + text.size + fresh.count * sizeof(cached_name);
     return id;
 }
 

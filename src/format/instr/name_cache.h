@@ -10,6 +10,7 @@
 typedef struct pfc_name_cache {
     pfc_arena *arena;
     pfc_set blocks, names;
+    pfc_array texts, hashes; /* Of the block being added. */
     uint64_t round;
     uint32_t next;
     size_t size; /* About how much of the arena it has taken. */

@@ -99,8 +99,9 @@ static void place_records(pfc_layout *layout, const pfc_loaded_part *loaded,
         const pfc_instr_record *record = &records[i];
         size_t counters_at = (size_t)(record->counters - loaded->counters) / sizeof(uint64_t);
         size_t bitmap_at = record->bitmap ? (size_t)(record->bitmap - loaded->part.bitmap.data) : 0;
+        pfc_value_block block = pfc_value_block_at(record->values);
         id = pfc_merger_find(merger, record, id + 1);
-        layout->placements[i] = (placement){id, pfc_merger_fit(merger, id, record, origin),
+        layout->placements[i] = (placement){id, pfc_merger_fit(merger, id, record, &block, origin),
                                             (uint32_t)(layout->counter_count + counters_at),
                                             (uint32_t)(layout->bitmap_size + bitmap_at)};
     }
@@ -234,7 +235,8 @@ void pfc_layout_merge_values(pfc_instr_merger *merger, const pfc_layout_values *
 {
     for (uint32_t i = 0; i < values->blocks.count; i++) {
         const found_values *found = pfc_array_at(&values->blocks, i);
-        pfc_merger_add_values(merger, found->place->id, found->place->fits, found->values, weight);
+        pfc_value_block block = pfc_value_block_at(found->values);
+        pfc_merger_add_values(merger, found->place->id, found->place->fits, &block, weight);
     }
 }
 

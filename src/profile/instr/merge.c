@@ -48,7 +48,7 @@ const pfc_instr_conflict *pfc_instr_conflicts(const pfc_instr_merger *merger, si
 }
 
 unsigned pfc_merger_fit(pfc_instr_merger *merger, uint32_t id, const pfc_instr_record *record,
-                        uint32_t origin)
+                        const pfc_value_block *block, uint32_t origin)
 {
     const pfc_instr_record *first = pfc_merger_record(merger, id);
     const uint32_t *sites = pfc_merger_state(merger, id)->sites;
@@ -69,28 +69,39 @@ unsigned pfc_merger_fit(pfc_instr_merger *merger, uint32_t id, const pfc_instr_r
         return fits;
     }
     fits |= PFC_FITS_BITMAP;
-    if (!record->values && !(sites[0] | sites[1] | sites[2])) return fits;
-    pfc_value_block block = pfc_value_block_at(record->values);
+
     for (int kind = 0; kind < PFC_VALUE_KINDS; kind++) {
-        if (sites[kind] == block.sites[kind].count)
+        if (sites[kind] == block->sites[kind].count)
             fits |= 1U << kind;
         else
-            report(merger, id, PFC_CONFLICT_SITES, origin, sites[kind], block.sites[kind].count);
+            report(merger, id, PFC_CONFLICT_SITES, origin, sites[kind], block->sites[kind].count);
     }
     return fits;
 }
 
-/* Returns whether any sum had to stop. */
-static bool add_counters(uint8_t *sums, const uint8_t *counts, size_t count, uint64_t weight)
+static void add_with_limit(pfc_instr_merger *merger, uint32_t id, uint8_t *sums,
+                           const uint8_t *counts, size_t size, uint64_t weight)
 {
-    bool overflowed = false;
-    for (size_t at = 0; at < count * sizeof(uint64_t); at += sizeof(uint64_t)) {
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
         uint64_t sum = pfc_saturating_add(pfc_load_u64(sums + at),
                                           pfc_saturating_mul(pfc_load_u64(counts + at), weight));
-        overflowed |= sum > PFC_COUNT_MAX;
+        if (sum > PFC_COUNT_MAX) pfc_merger_overflowed(merger, id);
         pfc_store_u64(sums + at, pfc_min(sum, PFC_COUNT_MAX));
     }
-    return overflowed;
+}
+
+static inline void add_counters(pfc_instr_merger *merger, uint32_t id, const uint8_t *counts,
+                                uint64_t weight)
+{
+    const pfc_instr_record *own = pfc_merger_record(merger, id);
+    uint8_t *sums = (uint8_t *)own->counters;
+    size_t at = 0, size = own->counter_count * sizeof(uint64_t);
+    for (; weight == 1 && at < size; at += sizeof(uint64_t)) {
+        uint64_t sum = pfc_load_u64(sums + at), count = pfc_load_u64(counts + at);
+        if ((sum | count) >> 62) break;
+        pfc_store_u64(sums + at, sum + count);
+    }
+    if (at < size) add_with_limit(merger, id, sums + at, counts + at, size - at, weight);
 }
 
 static void add_bitmap(const pfc_instr_record *own, const pfc_instr_record *record)
@@ -108,17 +119,16 @@ void pfc_merger_add_counts(pfc_instr_merger *merger, uint32_t id, unsigned fits,
     pfc_merger_state(merger, id)->added |= (uint8_t)fits;
     if (pfc_is_marked(own))
         pfc_store_u64(sums, pfc_max(pfc_load_u64(sums), pfc_load_u64(record->counters)));
-    else if (add_counters(sums, record->counters, own->counter_count, weight))
-        pfc_merger_overflowed(merger, id);
+    else
+        add_counters(merger, id, record->counters, weight);
     if (fits & PFC_FITS_BITMAP) add_bitmap(own, record);
 }
 
-static void number_sites(pfc_instr_merger *merger, pfc_merged *state, const uint8_t *values)
+static void number_sites(pfc_instr_merger *merger, pfc_merged *state, const pfc_value_block *block)
 {
-    pfc_value_block block = pfc_value_block_at(values);
     state->first_site = merger->site_count;
     for (int kind = 0; kind < PFC_VALUE_KINDS; kind++) {
-        uint32_t sites = state->sites[kind] = block.sites[kind].count;
+        uint32_t sites = state->sites[kind] = block->sites[kind].count;
         if (sites > UINT32_MAX - merger->site_count) merger->is_full = true;
         merger->site_count += sites;
     }
@@ -133,7 +143,9 @@ static void add_first(pfc_instr_merger *merger, uint32_t id, const pfc_instr_rec
     uint8_t *memory = pfc_alloc_raw(merger->arena, name_at + record->name.size, 1);
     pfc_merged *state = pfc_array_push(&merger->merged, merger->arena);
     if (!pfc_merger_need(merger, memory) || !pfc_merger_need(merger, state)) return;
-    *state = (pfc_merged){.origin = origin};
+    *state =
+        (pfc_merged){.origin = origin,
+                     .is_plain = !record->values && !record->bitmap_size && !pfc_is_marked(record)};
     pfc_instr_record *own = pfc_merger_record(merger, id);
     own->name = (pfc_bytes){memory + name_at, record->name.size};
     own->counters = memory;
@@ -146,12 +158,13 @@ static void add_first(pfc_instr_merger *merger, uint32_t id, const pfc_instr_rec
 
     if (weight == 1 || pfc_is_marked(record))
         memcpy(memory, record->counters, counters_size);
-    else if (add_counters(memset(memory, 0, counters_size), record->counters, own->counter_count,
-                          weight))
-        pfc_merger_overflowed(merger, id);
+    else
+        add_with_limit(merger, id, memset(memory, 0, counters_size), record->counters,
+                       counters_size, weight);
     if (!record->values) return;
-    number_sites(merger, state, record->values);
-    pfc_merger_add_values(merger, id, ~0U, record->values, weight);
+    pfc_value_block block = pfc_value_block_at(record->values);
+    number_sites(merger, state, &block);
+    pfc_merger_add_values(merger, id, ~0U, &block, weight);
 }
 
 static bool is_function(const pfc_instr_merger *merger, uint32_t id, const pfc_instr_record *record)
@@ -167,16 +180,82 @@ uint32_t pfc_merger_find(const pfc_instr_merger *merger, const pfc_instr_record 
     return is_function(merger, guess, record) ? guess : pfc_set_find(&merger->records, record);
 }
 
-/* An indexed file stores each name's hash. Hashing every name again would double the cost of a
- * merge, so a stored hash is believed only if it leads to the same name. */
-static uint32_t intern_by_name(pfc_instr_merger *merger, const pfc_instr_record *record,
-                               uint32_t guess)
+/* Records are looked up some at a time, so that their reads overlap and their names can be hashed
+ * together. */
+enum { BATCH = 128 };
+
+typedef struct batch {
+    const pfc_instr_record *records;
+    uint32_t count, last_id;
+    uint32_t ids[BATCH];         /* PFC_NONE for a function that was not found. */
+    uint64_t name_hashes[BATCH]; /* One for each of those. */
+} batch;
+
+/* An indexed file stores each name's hash, which may be damaged. Hashing every name again would
+ * double the cost of a merge, so a stored hash is believed if it leads to the same name. */
+static void look_up_by_name(const pfc_instr_merger *merger, batch *some)
 {
-    uint32_t id = pfc_merger_find(merger, record, guess);
-    if (id != PFC_NONE && pfc_bytes_equal(pfc_merger_record(merger, id)->name, record->name))
-        return id;
-    uint64_t key[] = {pfc_md5(record->name), record->hash};
-    return pfc_set_intern(&merger->records, merger->arena, key);
+    pfc_bytes unknown[BATCH];
+    uint32_t count = 0, id = some->last_id;
+    for (uint32_t i = 0; i < some->count; i++) {
+        const pfc_instr_record *record = &some->records[i];
+        id = pfc_merger_find(merger, record, id + 1);
+        if (id != PFC_NONE && !pfc_bytes_equal(pfc_merger_record(merger, id)->name, record->name))
+            id = PFC_NONE;
+        some->ids[i] = id;
+        if (id == PFC_NONE) unknown[count++] = record->name;
+    }
+    pfc_md5_each(unknown, count, some->name_hashes);
+}
+
+static void look_up(const pfc_instr_merger *merger, batch *some)
+{
+    uint32_t count = 0, id = some->last_id;
+    for (uint32_t i = 0; i < some->count; i++) {
+        id = some->ids[i] = pfc_merger_find(merger, &some->records[i], id + 1);
+        if (id == PFC_NONE) some->name_hashes[count++] = some->records[i].name_hash;
+    }
+}
+
+/* Whether the record is only counters, and so is the function, with as many. */
+static bool is_plain_match(const pfc_instr_merger *merger, uint32_t id,
+                           const pfc_instr_record *record)
+{
+    const pfc_instr_record *own = pfc_merger_record(merger, id);
+    return pfc_merger_state(merger, id)->is_plain && own->counter_count == record->counter_count &&
+           !record->values && !record->bitmap_size && !pfc_is_marked(record);
+}
+
+static void add_later(pfc_instr_merger *merger, uint32_t id, const pfc_instr_record *record,
+                      uint64_t weight, uint32_t origin)
+{
+    if (is_plain_match(merger, id, record)) {
+        add_counters(merger, id, record->counters, weight);
+        return;
+    }
+    pfc_value_block block = pfc_value_block_at(record->values);
+    unsigned fits = pfc_merger_fit(merger, id, record, &block, origin);
+    pfc_merger_add_counts(merger, id, fits, record, weight);
+    if (pfc_block_has_pairs(&block)) pfc_merger_add_values(merger, id, fits, &block, weight);
+}
+
+static void add_batch(pfc_instr_merger *merger, batch *some, uint64_t weight, uint32_t origin)
+{
+    const uint64_t *name_hash = some->name_hashes;
+    for (uint32_t i = 0; i < some->count && !merger->is_full; i++) {
+        const pfc_instr_record *record = &some->records[i];
+        uint32_t id = some->ids[i];
+        if (id == PFC_NONE)
+            id = pfc_set_intern(&merger->records, merger->arena,
+                                (uint64_t[]){*name_hash++, record->hash});
+        if (id == PFC_NONE)
+            merger->is_full = true;
+        else if (id == merger->merged.count)
+            add_first(merger, id, record, weight, origin);
+        else
+            add_later(merger, id, record, weight, origin);
+        some->last_id = id;
+    }
 }
 
 static void add_records(pfc_instr_merger *merger, const pfc_instr_profile *profile, uint64_t weight,
@@ -186,23 +265,16 @@ static void add_records(pfc_instr_merger *merger, const pfc_instr_profile *profi
                          merger->merged.count ? 0 : profile->record_count) ||
         !pfc_array_reserve(&merger->merged, merger->arena, merger->records.array.capacity))
         merger->is_full = true;
-    uint32_t id = PFC_NONE;
-    for (uint32_t i = 0; i < profile->record_count && !merger->is_full; i++) {
-        const pfc_instr_record *record = &profile->records[i];
-        id++;
+    batch some;
+    some.last_id = PFC_NONE;
+    for (uint32_t done = 0; done < profile->record_count && !merger->is_full; done += some.count) {
+        some.records = profile->records + done;
+        some.count = (uint32_t)pfc_min(profile->record_count - done, BATCH);
         if (profile->format == PFC_FORMAT_INDEXED)
-            id = intern_by_name(merger, record, id);
-        else if (!is_function(merger, id, record))
-            id = pfc_set_intern(&merger->records, merger->arena, record);
-        if (id == PFC_NONE) {
-            merger->is_full = true;
-        } else if (id == merger->merged.count) {
-            add_first(merger, id, record, weight, origin);
-        } else {
-            unsigned fits = pfc_merger_fit(merger, id, record, origin);
-            pfc_merger_add_counts(merger, id, fits, record, weight);
-            if (record->values) pfc_merger_add_values(merger, id, fits, record->values, weight);
-        }
+            look_up_by_name(merger, &some);
+        else
+            look_up(merger, &some);
+        add_batch(merger, &some, weight, origin);
     }
 }
 

@@ -64,15 +64,16 @@ static void add_site(pfc_instr_merger *merger, uint32_t id, uint32_t site, pfc_v
 }
 
 void pfc_merger_add_values(pfc_instr_merger *merger, uint32_t id, unsigned fits,
-                           const uint8_t *values, uint64_t weight)
+                           const pfc_value_block *block, uint64_t weight)
 {
     const pfc_merged *state = pfc_merger_state(merger, id);
-    pfc_value_block block = pfc_value_block_at(values);
+
     uint32_t first = state->first_site;
     for (int kind = 0; kind < PFC_VALUE_KINDS; first += state->sites[kind++]) {
-        if (!(fits >> kind & 1) || !block.pairs[kind]) continue;
-        for (uint32_t site = first; block.sites[kind].count; site++)
-            add_site(merger, id, site, pfc_instr_take_site(&block.sites[kind]), weight);
+        if (!(fits >> kind & 1) || !block->pairs[kind]) continue;
+        pfc_value_sites sites = block->sites[kind];
+        for (uint32_t site = first; sites.count; site++)
+            add_site(merger, id, site, pfc_instr_take_site(&sites), weight);
     }
 }
 

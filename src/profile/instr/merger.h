@@ -17,6 +17,7 @@ typedef struct pfc_merged {
     uint32_t first_site, sites[PFC_VALUE_KINDS]; /* Sites are numbered through all functions. */
     uint8_t added;                               /* The parts that a later record was added to. */
     uint8_t reported; /* Bit N is set once a conflict of kind N is listed. */
+    bool is_plain;    /* It has counts, and no bitmap or sites. */
 } pfc_merged;
 
 struct pfc_instr_merger {
@@ -67,15 +68,16 @@ PFC_MUST_USE pfc_status pfc_merger_admit(const pfc_instr_merger *merger,
 uint32_t pfc_merger_find(const pfc_instr_merger *merger, const pfc_instr_record *record,
                          uint32_t guess);
 
-/* The parts of `record` that fit function `id`. Lists a conflict for any that does not. */
+/* The parts of `record`, whose values are `block`, that fit function `id`. Lists a conflict for any
+ * that does not. */
 unsigned pfc_merger_fit(pfc_instr_merger *merger, uint32_t id, const pfc_instr_record *record,
-                        uint32_t origin);
+                        const pfc_value_block *block, uint32_t origin);
 
 /* Each adds the parts that `fits` names. */
 void pfc_merger_add_counts(pfc_instr_merger *merger, uint32_t id, unsigned fits,
                            const pfc_instr_record *record, uint64_t weight);
 void pfc_merger_add_values(pfc_instr_merger *merger, uint32_t id, unsigned fits,
-                           const uint8_t *values, uint64_t weight);
+                           const pfc_value_block *block, uint64_t weight);
 
 void pfc_merger_overflowed(pfc_instr_merger *merger, uint32_t id);
 

@@ -16,9 +16,12 @@ typedef struct whole_summary {
     pfc_cutoff cutoffs[PFC_SUMMARY_CUTOFFS];
 } whole_summary;
 
-/* One name of the table. The table's writer visits these in no order, so they are kept small. */
+/* One name of the table. The table's writer visits these in no order and mostly to count bytes, so
+ * they spare it the visit to the records. */
 typedef struct item {
     uint64_t hash;
+    pfc_bytes name;
+    size_t records_size;
     uint32_t first, count; /* In the writer's `ids`. */
 } item;
 
@@ -89,8 +92,13 @@ static uint64_t item_hash(const void *context, uint32_t index)
 
 static void put_item_name(const void *context, uint32_t index, pfc_sink *out)
 {
-    const writer *self = context;
-    pfc_put_bytes(out, self->profile->records[self->ids[self->items[index].first]].name);
+    pfc_put_bytes(out, ((const writer *)context)->items[index].name);
+}
+
+static void put_records(const writer *self, const item *name, pfc_sink *out)
+{
+    for (uint32_t i = name->first; i < name->first + name->count; i++)
+        put_record(out, &self->profile->records[self->ids[i]], self->version);
 }
 
 static void put_item_records(const void *context, uint32_t index, pfc_sink *out)
@@ -98,8 +106,10 @@ static void put_item_records(const void *context, uint32_t index, pfc_sink *out)
     const writer *self = context;
     const item *name = &self->items[index];
     if (name->count > 1 && self->version < PFC_COUNTER_COUNT_SINCE) pfc_sink_fail(out, PFC_INVALID);
-    for (uint32_t i = name->first; i < name->first + name->count; i++)
-        put_record(out, &self->profile->records[self->ids[i]], self->version);
+    if (pfc_sink_only_counts(out))
+        out->position += name->records_size;
+    else
+        put_records(self, name, out);
 }
 
 static void put_summary(pfc_sink *out, const whole_summary *summary)
@@ -194,8 +204,12 @@ static bool list_names(writer *self)
     self->items = PFC_NEW_RAW(self->arena, item, order.distinct);
     for (uint32_t i = 0; self->items && i < order.distinct; i++) {
         uint32_t first = order.starts[i], count = order.starts[i + 1] - first;
-        self->items[i] = (item){records[order.ids[first]].name_hash, first, count};
+        const pfc_instr_record *record = &records[order.ids[first]];
+        pfc_sink counter = {0};
+        self->items[i] = (item){record->name_hash, record->name, 0, first, count};
         if (!pfc_order_as_llvm(order.ids + first, count, records, self->arena)) return false;
+        put_records(self, &self->items[i], &counter);
+        self->items[i].records_size = counter.position;
     }
     return self->items != NULL;
 }

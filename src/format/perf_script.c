@@ -67,7 +67,13 @@ static void deliver(pfc_perf_reader *reader, pfc_cursor *in)
     if (!sample->count) sample->count = 1;
     if (pfc_ok(in)) reader->on_sample(reader->context, in, sample);
     sample->count = sample->frame_count = sample->branch_count = 0;
-    sample->is_stack = false;
+    sample->is_stack = sample->names_files = false;
+}
+
+static pfc_bytes without_folder(pfc_bytes path)
+{
+    size_t slash = pfc_find_last_byte(path, '/');
+    return pfc_bytes_from(path, slash < path.size ? slash + 1 : 0);
 }
 
 /* `text` follows the event's name. */
@@ -86,7 +92,7 @@ static bool parse_mapping(pfc_bytes text, pfc_perf_mapping *mapping)
     if (!pfc_consume(&text, PFC_TEXT(": "))) return false;
     pfc_bytes protection = pfc_split(&text, ' ');
     mapping->is_executable = pfc_find_byte(protection, 'x') < protection.size;
-    mapping->path = text;
+    mapping->name = without_folder(text);
     return true;
 }
 
@@ -105,6 +111,14 @@ static bool read_event(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
     return true;
 }
 
+/* Steps over the `(file)` that the field `dso` puts after an end of a branch. */
+static inline const uint8_t *skip_file(const uint8_t *at, const uint8_t *end)
+{
+    if (!at || at == end || *at != '(') return at;
+    size_t size = pfc_find((pfc_bytes){at, (size_t)(end - at)}, PFC_TEXT(")/"));
+    return at + size < end ? at + size + 1 : NULL;
+}
+
 static void read_branches(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes text)
 {
     pfc_perf_sample *sample = &reader->sample;
@@ -116,8 +130,9 @@ static void read_branches(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes tex
             pfc_fail_quoting(in, PFC_LIMIT, "a sample has more than 1024 branches", rest);
             return;
         }
-        at = read_address(at, end, &ends[0]);
-        at = at && at < end && *at == '/' ? read_address(at + 1, end, &ends[1]) : NULL;
+        at = skip_file(read_address(at, end, &ends[0]), end);
+        at = at && at < end && *at == '/' ? skip_file(read_address(at + 1, end, &ends[1]), end)
+                                          : NULL;
         if (!at || (at < end && *at != '/' && *at > ' ')) {
             pfc_fail_quoting(in, PFC_MALFORMED,
                              "'{s}' is not a branch, as in 0x57e6/0x57f7/P/-/-/0", rest);
@@ -142,6 +157,22 @@ static void add_frame(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line, u
     sample->addresses[sample->frame_count++] = address;
 }
 
+/* `rest` is a symbol, a file in parentheses, or both. */
+static void add_named_frame(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line,
+                            uint64_t address, pfc_bytes rest)
+{
+    /* The same address follows, with the function that holds it. */
+    if (pfc_find(rest, PFC_TEXT(" (inlined)")) < rest.size) return;
+    size_t start = pfc_find(rest, PFC_TEXT(" (/"));
+    if (start == rest.size) start = pfc_find(rest, PFC_TEXT(" (["));
+    pfc_bytes file = pfc_bytes_from(rest, start);
+    bool is_named = file.size && file.data[--file.size] == ')';
+    bool is_elsewhere = is_named && !pfc_bytes_equal(without_folder(file), reader->program);
+    add_frame(reader, in, line,
+              is_elsewhere && line.data[0] == '\t' ? PFC_PERF_ELSEWHERE : address);
+    reader->sample.names_files = is_named;
+}
+
 static void read_count(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
 {
     deliver(reader, in);
@@ -155,8 +186,17 @@ static void read_count(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
 static bool starts_with_branch(pfc_bytes text)
 {
     uint64_t address;
-    return pfc_starts_with(text, PFC_TEXT("0x")) && consume_address(&text, &address) &&
-           pfc_starts_with(text, PFC_TEXT("/"));
+    return pfc_starts_with(text, PFC_TEXT("0x")) && consume_address(&text, &address) && text.size &&
+           (text.data[0] == '/' || text.data[0] == '(');
+}
+
+/* Where the branches start on a line that is not a frame: after any address, symbol and file. */
+static pfc_bytes branches_in(pfc_bytes text, pfc_bytes after_address)
+{
+    if (starts_with_branch(text)) return text;
+    if (after_address.size == text.size) return (pfc_bytes){0};
+    text = pfc_trim_start(pfc_bytes_from(after_address, pfc_find(after_address, PFC_TEXT(" 0x"))));
+    return starts_with_branch(text) ? text : (pfc_bytes){0};
 }
 
 static void read_line(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
@@ -167,21 +207,26 @@ static void read_line(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line)
         consume_address(&rest, &address) && (!rest.size || pfc_is_space(rest.data[0]));
     if (!text.size) {
         deliver(reader, in);
-    } else if (has_address && !rest.size) {
+        return;
+    }
+    if (has_address && !rest.size) {
         if (text.size == line.size && !pfc_starts_with(text, PFC_TEXT("0x")))
             read_count(reader, in, line);
         else
             add_frame(reader, in, line, address);
-    } else if (starts_with_branch(has_address ? pfc_trim_start(rest) : text)) {
-        read_branches(reader, in, has_address ? pfc_trim_start(rest) : text);
-    } else if (text.data[0] == '#' || read_event(reader, in, line)) {
         return;
-    } else if (has_address && text.size < line.size) {
-        add_frame(reader, in, line, address); /* A symbol follows. */
-    } else {
-        pfc_fail_quoting(in, PFC_MALFORMED, "'{s}' is not what `perf script -F ip,brstack` prints",
-                         text);
     }
+    if (text.data[0] == '#') return;
+    pfc_bytes branches = branches_in(text, has_address ? rest : text);
+    if (branches.size)
+        read_branches(reader, in, branches);
+    else if (read_event(reader, in, line))
+        return;
+    else if (has_address && text.size < line.size)
+        add_named_frame(reader, in, line, address, rest);
+    else
+        pfc_fail_quoting(in, PFC_MALFORMED,
+                         "'{s}' is not what `perf script -F ip,dso,brstack` prints", text);
 }
 
 void pfc_perf_read(pfc_perf_reader *reader, pfc_cursor *in)

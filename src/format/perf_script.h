@@ -7,7 +7,8 @@
  *             5839
  *      0x57e6/0x57f7/P/-/-/0  0x57ba/0x57e0/P/-/-/0       taken branches, newest first
  *
- * A sample may lack the stack, the branches, or both and be one address. */
+ * A sample may lack the stack, the branches, or both and be one address. The fields `sym` and `dso`
+ * may be there too. */
 #ifndef PFC_FORMAT_PERF_SCRIPT_H
 #define PFC_FORMAT_PERF_SCRIPT_H
 
@@ -15,11 +16,14 @@
 
 enum { PFC_PERF_MAX_FRAMES = 4096, PFC_PERF_MAX_BRANCHES = 1024 };
 
+/* Stands for a frame that perf places in another file than the program. */
+#define PFC_PERF_ELSEWHERE UINT64_MAX
+
 typedef struct pfc_perf_mapping {
     uint64_t process, address, size, offset;
     bool is_executable;
     pfc_bytes build_id; /* In hex; empty unless perf recorded it. */
-    pfc_bytes path;
+    pfc_bytes name;     /* The file's, without its folder. */
 } pfc_perf_mapping;
 
 typedef struct pfc_perf_sample {
@@ -28,15 +32,17 @@ typedef struct pfc_perf_sample {
     /* Whether the frames are surely one stack: branches follow, or they are indented by a tab as
      * perf does it. If not, they may be so many samples of one address each. */
     bool is_stack;
+    bool names_files; /* Whether the frames have the field `dso`. */
     /* The frames, and then the source and target of each branch. */
     uint64_t addresses[PFC_PERF_MAX_FRAMES + 2 * PFC_PERF_MAX_BRANCHES];
 } pfc_perf_sample;
 
-/* Fill in the first three fields and zero the rest. A callback fails through the cursor. */
+/* Fill in the first four fields and zero the rest. A callback fails through the cursor. */
 typedef struct pfc_perf_reader {
     void (*on_mapping)(void *context, pfc_cursor *in, const pfc_perf_mapping *mapping);
-    void (*on_sample)(void *context, pfc_cursor *in, const pfc_perf_sample *sample);
+    void (*on_sample)(void *context, pfc_cursor *in, pfc_perf_sample *sample);
     void *context;
+    pfc_bytes program; /* Its name, without a folder. */
     pfc_perf_sample sample;
 } pfc_perf_reader;
 

@@ -57,7 +57,7 @@ static void declare_refusals(cli_parser *parser)
     declare_absent(parser, "update-total-samples", "totals are counted as by LLVM's default");
     declare_absent(parser, "fill-zero-for-all-funcs", "use --populate-profile-symbol-list");
     cli_refuse(parser, "perfdata|pd",
-               "pipe `perf script --show-mmap-events -F ip,brstack` into --perfscript=-");
+               "pipe `perf script --show-mmap-events -F ip,dso,brstack` into --perfscript=-");
     cli_refuse(parser, "llvm-sample-profile", "use `profcodec merge --sample`");
     cli_refuse(parser, "dwp", "build without -gsplit-dwarf, or with pseudo probes");
     cli_refuse(parser, "kernel", "only user programs and firmware are");
@@ -168,7 +168,7 @@ cli_gen_options cli_gen_parse(int argc, char **argv)
         "Usage: profcodec gen --binary PROGRAM --perfscript TRACE -o PROFILE [flags]\n\n"
         "Makes a sample profile from branch records, stacks or plain addresses. It takes\n"
         "llvm-profgen's flags, but keeps every context by default.\n",
-        "  perf script --show-mmap-events -F ip,brstack |\n"
+        "  perf script --show-mmap-events -F ip,dso,brstack |\n"
         "      profcodec gen --binary app --perfscript - -o app.prof --memory-limit 1G\n"
         "  profcodec gen --binary app --perfscript app.perf --format text -o - \\\n"
         "      --csprof-max-context-depth 2\n",

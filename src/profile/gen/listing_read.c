@@ -51,7 +51,7 @@ static void read_context(pfc_gen *gen, pfc_cursor *in, pfc_bytes line, uint64_t 
         size_t end = pfc_find(rest, arrow);
         is_sound = parse_frame(gen, pfc_bytes_head(rest, end), end == rest.size, origin) &&
                    end + arrow.size != rest.size;
-        rest = pfc_bytes_from(rest, pfc_min(end + arrow.size, rest.size));
+        rest = pfc_bytes_from(rest, (size_t)pfc_min(end + arrow.size, rest.size));
     }
     if (!is_sound)
         pfc_fail_quoting(
@@ -68,7 +68,8 @@ static void count_edge(pfc_gen *gen, gen_edge_kind kind, pfc_site from, pfc_site
     bool is_used = to != PFC_EXTERNAL && (kind == GEN_BRANCH || from != PFC_EXTERNAL);
     if (kind == GEN_RANGE) pfc_gen_tally(gen, count, is_used);
     if (!is_used || !count || !pfc_gen_ok(gen)) return;
-    size_t depth = gen->has_contexts ? pfc_min(listing->callers.count, pfc_gen_cap(gen)) : 0;
+    size_t depth =
+        gen->has_contexts ? (size_t)pfc_min(listing->callers.count, pfc_gen_cap(gen)) : 0;
     const uint32_t *callers =
         depth ? pfc_array_at(&listing->callers, listing->callers.count - (uint32_t)depth) : NULL;
     pfc_gen_count_in(gen, callers, depth, gen->has_contexts ? listing->leaf : PFC_NONE, kind, from,

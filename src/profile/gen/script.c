@@ -4,7 +4,7 @@
 #include "base/arithmetic.h"
 #include "format/perf_script.h"
 
-enum { MOST_WAITING_BYTES = 4 << 20 };
+enum { MOST_WAITING_BYTES = 4 << 20, MOST_EXTENTS = 8 };
 
 /* Hot loops give the same samples over and over, so samples wait, and are unwound once for all. */
 typedef struct waiting_sample {
@@ -13,10 +13,17 @@ typedef struct waiting_sample {
     size_t returns;
 } waiting_sample;
 
+/* A segment of code that was mapped. */
+typedef struct extent {
+    uint64_t offset, size, address;
+} extent;
+
 struct gen_script {
     pfc_perf_reader reader;
     uint64_t bias; /* What loading added to the linked addresses. */
-    bool is_mapped, has_branches;
+    extent extents[MOST_EXTENTS];
+    size_t extent_count;
+    bool has_libraries, has_offsets, has_branches;
     pfc_set waiting;
     pfc_arena room; /* For `waiting`. */
 };
@@ -63,15 +70,32 @@ static bool spells(pfc_bytes hex, pfc_bytes bytes)
     return true;
 }
 
+static const extent *extent_at(const gen_script *script, uint64_t offset)
+{
+    for (size_t i = 0; i < script->extent_count; i++)
+        if (offset - script->extents[i].offset < script->extents[i].size)
+            return &script->extents[i];
+    return NULL;
+}
+
+static void note_extent(gen_script *script, extent mapped)
+{
+    if (script->extent_count < MOST_EXTENTS && !extent_at(script, mapped.offset))
+        script->extents[script->extent_count++] = mapped;
+}
+
 static void on_mapping(void *context, pfc_cursor *in, const pfc_perf_mapping *mapping)
 {
     pfc_gen *gen = context;
     const pfc_elf *elf = &gen->program.elf;
-    size_t slash = pfc_find_last_byte(mapping->path, '/');
-    pfc_bytes name = pfc_bytes_from(mapping->path, slash < mapping->path.size ? slash + 1 : 0);
-    if (!mapping->is_executable || !pfc_bytes_equal(name, gen->options.file_name) ||
+    gen_script *script = gen->script;
+    if (!mapping->is_executable ||
         (gen->options.process && mapping->process != gen->options.process))
         return;
+    if (!pfc_bytes_equal(mapping->name, gen->options.file_name)) {
+        script->has_libraries |= mapping->name.size && mapping->name.data[0] != '[';
+        return;
+    }
     if (!spells(mapping->build_id, elf->build_id))
         pfc_fail_about(in, PFC_MISMATCH, "the trace is of another build, with id {s}",
                        mapping->build_id);
@@ -82,13 +106,13 @@ static void on_mapping(void *context, pfc_cursor *in, const pfc_perf_mapping *ma
              mapping->offset - segment.offset >= segment.memory_size))
             continue;
         uint64_t bias = (mapping->address - mapping->offset) - (segment.address - segment.offset);
-        if (bias != gen->script->bias) unwind_waiting(gen);
-        gen->script->bias = bias;
-        gen->script->is_mapped = true;
+        if (bias != script->bias) unwind_waiting(gen);
+        script->bias = bias;
+        note_extent(script, (extent){segment.offset, segment.memory_size, segment.address});
         return;
     }
     pfc_fail_about(in, PFC_MISMATCH, "the trace is of another build: it maps code that '{s}' lacks",
-                   name);
+                   mapping->name);
 }
 
 static void add_branches(pfc_gen *gen, const pfc_perf_sample *sample)
@@ -149,9 +173,35 @@ static void add_addresses(pfc_gen *gen, const pfc_perf_sample *sample)
     }
 }
 
-static void on_sample(void *context, pfc_cursor *in, const pfc_perf_sample *sample)
+/* Many releases of perf print a stack as offsets into files. The first leaf that makes sense only
+ * as an offset shows that, and this then turns them into addresses. */
+static void resolve_offsets(pfc_gen *gen, pfc_cursor *in, pfc_perf_sample *sample)
+{
+    gen_script *script = gen->script;
+    uint64_t *frames = sample->addresses;
+    if (!script->has_offsets) {
+        uint64_t linked = frames[0] - script->bias;
+        script->has_offsets = extent_at(script, frames[0]) != NULL;
+        for (size_t i = 0; i < script->extent_count; i++)
+            if (linked - script->extents[i].address < script->extents[i].size)
+                script->has_offsets = false;
+        if (!script->has_offsets) return;
+    }
+    if (script->has_libraries && !sample->names_files)
+        pfc_fail(in, PFC_UNSUPPORTED,
+                 "perf printed this stack as offsets, without saying into which files; add `dso` "
+                 "to the fields, as in `perf script --show-mmap-events -F ip,dso`");
+    for (uint32_t i = 0; i < sample->frame_count; i++) {
+        const extent *code = extent_at(script, frames[i]);
+        frames[i] =
+            code ? frames[i] - code->offset + code->address + script->bias : PFC_PERF_ELSEWHERE;
+    }
+}
+
+static void on_sample(void *context, pfc_cursor *in, pfc_perf_sample *sample)
 {
     pfc_gen *gen = context;
+    if (sample->is_stack && sample->frame_count) resolve_offsets(gen, in, sample);
     if (sample->branch_count)
         add_branches(gen, sample);
     else if (gen->script->has_branches)
@@ -172,6 +222,7 @@ static bool start_script(pfc_gen *gen)
     script->reader.on_mapping = on_mapping;
     script->reader.on_sample = on_sample;
     script->reader.context = gen;
+    script->reader.program = gen->options.file_name;
     script->waiting = PFC_STRINGS_OF(waiting_sample);
     pfc_arena_init(&script->room, room, size);
     gen->script = script;
@@ -192,7 +243,7 @@ void pfc_gen_finish_script(pfc_gen *gen, pfc_error *err)
     pfc_perf_finish(&gen->script->reader, &in);
     unwind_waiting(gen);
     pfc_gen_check(gen, err);
-    if (gen->samples && gen->samples == gen->unused_samples && !gen->script->is_mapped)
+    if (gen->samples && gen->samples == gen->unused_samples && !gen->script->extent_count)
         pfc_fail_about(&in, PFC_MISMATCH,
                        "no sample lies in the program, and no mmap event names '{s}'; keep the "
                        "program's name, and run `perf script --show-mmap-events`",

@@ -60,7 +60,7 @@ PFC_MUST_USE pfc_status pfc_gen_add_script(pfc_gen *gen, pfc_bytes lines, pfc_er
 /* What the addresses in an unsymbolized profile count from. */
 typedef enum pfc_gen_origin {
     PFC_GEN_FROM_CODE,  /* The page of the first executable segment: LLVM's default. */
-    PFC_GEN_FROM_IMAGE, /* The page of the first loadable segment. */
+    PFC_GEN_FROM_IMAGE, /* That of the first loadable one past page 0, as in LLVM. */
     PFC_GEN_FROM_ZERO
 } pfc_gen_origin;
 

@@ -54,7 +54,7 @@ for input in {deep,deeper}-{probe,line}; do
     free=$(measure "profcodec gen $flags -o /dev/null")
     bound=$(measure "profcodec gen $flags -o /dev/null --memory-limit ${LIMIT_MIB}M")
     folded=$(grep -o '[0-9.]*%' .stderr || echo 0%)
-    lost=$(($(range_total $flags --ignore-stack-samples) - $(range_total $flags --memory-limit ${LIMIT_MIB}M)))
+    lost=$(($(range_total $flags --csprof-max-context-depth=0) - $(range_total $flags --memory-limit ${LIMIT_MIB}M)))
     echo "$bound $free $folded $lost" | awk -v job="By ${input#*-}, $(samples_in $input) samples" '{
         printf "| %s | %.3f s | %.0f MiB | %.3f s, %.0f MiB | %s | %d |\n", job, $1, $2, $3, $4, $5, $6 }'
 done

@@ -80,9 +80,10 @@ uint64_t pfc_gen_origin_address(const pfc_gen *gen, pfc_gen_origin origin)
     const pfc_elf *elf = &gen->program.elf;
     for (uint32_t i = 0; i < elf->segment_count && origin != PFC_GEN_FROM_ZERO; i++) {
         pfc_elf_segment segment = pfc_elf_segment_at(elf, i);
+        uint64_t page = segment.address / PAGE * PAGE;
         if (segment.type == PFC_PT_LOAD &&
-            (origin == PFC_GEN_FROM_IMAGE || segment.flags & PFC_PF_X))
-            return segment.address / PAGE * PAGE;
+            (origin == PFC_GEN_FROM_IMAGE ? page : segment.flags & PFC_PF_X))
+            return page;
     }
     return 0;
 }

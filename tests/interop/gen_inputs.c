@@ -1,0 +1,173 @@
+/* What `profcodec gen` makes of the traces that people have, of wrong ones, and of a memory limit.
+ */
+#include "support/shell.h"
+
+#define GEN                         \
+    ". $FIXTURES/gen/programs.sh\n" \
+    "gen() { profcodec gen --format text \"$@\"; }\n"
+
+TEST a_pipe_and_text_as_people_save_it_give_the_same(void)
+{
+    ASSERT_SHELL(
+        GEN "for p in line probe; do build_program $p recursion.c $p; trace_of $p >$p.perf; done\n"
+            "gen --binary line --ps line.perf -o expected\n"
+            "gen --binary line --ps line.perf --skip-symbolization -o listing\n"
+            "mangle() { printf '\\xef\\xbb\\xbf# saved\\r\\n\\r\\n'; sed 's/$/  \\r/' $1 | head -c "
+            "-1; }\n"
+            "mangle line.perf | gen --binary ./line --ps - -o - | cmp - expected\n"
+            "mangle listing | gen --binary line --up - -o - | cmp - expected\n"
+            "iconv -t UTF-16 line.perf >wide; refuses 'wide: .*UTF-16' gen --binary line --ps wide "
+            "-o out");
+    PASS();
+}
+
+TEST each_run_in_a_trace_has_its_own_load_address(void)
+{
+    ASSERT_SHELL(GEN
+                 "sed 's/4000\\([0-9a-f]\\{6\\}\\)/5550\\1/g; s| 7/7:| 8/8:|' line.perf >moved\n"
+                 "cat line.perf line.perf | gen --binary line --ps - -o twice\n"
+                 "cat line.perf moved | gen --binary line --ps - -o - | cmp - twice\n"
+                 "cat line.perf moved | gen --binary line --ps - --pid 7 -o - | cmp - expected");
+    PASS();
+}
+
+/* Every instruction is sampled once, so the estimate must be how often each block ran: `main` calls
+ * `even` in each of its 24 rounds. */
+TEST addresses_and_stacks_need_no_branches(void)
+{
+    ASSERT_SHELL(GEN
+                 "build_bare bare recursion.c probe x86_64\n"
+                 "qemu-x86_64 -singlestep -d exec,nochain -D /dev/stdout bare |\n"
+                 "    awk -F/ '{ print \" \" $2 }' >addresses\n"
+                 "gen --binary bare --ps addresses -o flat\n"
+                 "sed -n '/^main:/,/^[^ ]/p' flat | has '^ 5: 2(39|40).. _ZL4even.*:2(39|40)..$'\n"
+                 "for p in line probe; do\n"
+                 "    sed 's/^ 0x.*//' $p.perf | gen --binary $p --ps - -o stacks\n"
+                 "    has '^\\[main:[0-9.]* @ [^ ]*even.* @ [^ ]*odd.* @ [^ ]*fibonacci[^ "
+                 "]*\\]:[1-9]' stacks\n"
+                 "    sed 's/^ 0x.*//' $p.perf | gen --binary $p --ps - --ignore-stack-samples -o "
+                 "- | lacks '^\\['\n"
+                 "done");
+    PASS();
+}
+
+/* lld puts code one page above its offset in the file. */
+TEST stacks_as_offsets_into_files_need_the_files_names(void)
+{
+    ASSERT_SHELL(
+        GEN
+        "{ echo 'PERF_RECORD_MMAP2 7/7: [0x7000000(0x9000) @ 0 0:0 0 0]: r-xp /lib/libc.so'\n"
+        "while IFS= read -r text; do\n"
+        "    if [[ $text != $'\\t'* ]]; then echo \"$text\"; continue; fi\n"
+        "    offset=$((0x${text##* } - 0x4000001000))\n"
+        "    if ((offset >= 0 && offset < 0x1000)); then\n"
+        "        printf '\\t%%16x f(int) (inlined)\\n\\t%%16x g (/bin/line)\\n' $offset $offset\n"
+        "    else printf '\\t%%16x [unknown] (/lib/libc.so)\\n' $((offset & 0xfff)); fi\n"
+        "done <line.perf; } | sed '/^ 0x/s|\\(0x[0-9a-f]*\\)/|\\1(/bin/line)/|g' >offsets\n"
+        "gen --binary line --ps offsets -o - | cmp - expected\n"
+        "sed '/inlined/d; /^\\t/s/ [^ ]* (.*//' offsets >nameless\n"
+        "refuses 'nameless:[0-9]+: .*add `dso`' gen --binary line --ps nameless -o out");
+    PASS();
+}
+
+TEST a_trace_of_another_program_is_refused(void)
+{
+    ASSERT_SHELL(
+        GEN "mkdir other; build_program other/line recursion.c line -O1 -Wl,--build-id=0xabcd\n"
+            "refuses 'line.perf: .*another build' gen --binary other/line --ps line.perf -o out\n"
+            "sed 's/^ 0x.*//' line.perf >stacks\n"
+            "refuses 'another build' gen --binary other/line --ps stacks -o out\n"
+            "refuses 'another build' gen --binary other/line --up listing -o out\n"
+            "sed '1s/08:01 12 0/<abce>/' line.perf >identified\n"
+            "refuses 'identified:1: .*abce' gen --binary other/line --ps identified -o out\n"
+            "refuses 'another build id' gen --binary line --debug-binary other/line --ps line.perf "
+            "-o out\n"
+            "cp line renamed; refuses \"no mmap event names 'renamed'\" \\\n"
+            "    gen --binary renamed --ps line.perf -o out\n"
+            "sed 1d line.perf >unmapped\n"
+            "refuses show-mmap-events gen --binary line --ps unmapped -o out\n"
+            "refuses 'listing:[0-9]+: .*with probes' gen --binary probe --up listing -o out\n"
+            "[ ! -e out ]");
+    PASS();
+}
+
+TEST damage_is_refused_with_its_line(void)
+{
+    ASSERT_SHELL(GEN "bad() { refuses \"$1\" gen --binary line $2 bad -o out; }\n"
+                     "{ cat line.perf; echo ' 0x12/0x34/P/-/-/0 0x56/zz'; } >bad\n"
+                     "bad \"bad:$(wc -l <bad): '0x56/zz' is not a branch\" --ps\n"
+                     "{ cat line.perf; echo 5; } >bad; bad 'count has no sample' --ps\n"
+                     ": >bad; bad 'bad: there are no samples' --ps; bad 'no samples' --up\n"
+                     "echo PERFILE2 >bad; bad 'perf script' --ps\n"
+                     "cp line bad; bad 'not a text file' --ps\n"
+                     "printf '%%300000s' x >bad; bad 'bad:1: the line is longer' --ps\n"
+                     "printf '\\t%%d\\n' $(seq 4097) >bad; bad 'bad:4097: .*4096 frames' --ps\n"
+                     "printf ' 0x1/0x%%d' $(seq 1025) >bad; bad '1024 branches' --ps\n"
+                     "sed '$d' listing >bad; bad truncated --up\n"
+                     "printf '1\\n9-8:1\\n0\\n' >bad; bad \"bad:2: '9-8:1' is not a range\" --up\n"
+                     "rm bad; bad 'bad: No such file' --ps\n"
+                     "llvm-strip-22 -g line -o other/line\n"
+                     "refuses 'other/line: .*-g' gen --binary other/line --ps line.perf -o out\n"
+                     "[ ! -e out ]");
+    PASS();
+}
+
+TEST what_we_lack_is_refused_by_name(void)
+{
+    ASSERT_SHELL(GEN "set -- gen --binary line --ps line.perf -o\n"
+                     "\"$@\" - $PLAIN $UNNESTED $UNMERGED | cmp - expected\n"
+                     "for flag in csspgo-preinliner infer-missing-frames perfdata kernel dwp; do\n"
+                     "    refuses \"^error: --$flag is not supported\" \"$@\" out --$flag; done\n"
+                     "refuses 'at least 1' \"$@\" out --csprof-max-cold-context-depth=0\n"
+                     "refuses extbinary \"$@\" out --use-md5\n"
+                     "for size in 1M 64 64Q ''; do refuses 'such as 256M' \"$@\" out "
+                     "--memory-limit=$size; done\n"
+                     "for flag in $(llvm-profgen-22 --help-hidden | sed -n '/^ProfGen/,$s/^  "
+                     "--\\([a-z-]*\\).*/\\1/p'); do\n"
+                     "    { profcodec gen --$flag 2>&1 || true; } | lacks 'unknown flag'; done");
+    PASS();
+}
+
+TEST a_memory_limit_holds_and_loses_no_count(void)
+{
+    ASSERT_SHELL(
+        GEN
+        "total() { awk -F: \"$1\"' { sum += $NF } END { print sum }'; }\n"
+        "ranges='/^ *[0-9a-f]+-[0-9a-f]+:/'\n"
+        "for mode in line probe; do\n"
+        "    build_program maze maze.c $mode; trace_of maze 40 6 >maze.perf\n"
+        "    set -- --binary maze --perfscript maze.perf\n"
+        "    /usr/bin/time -f %%M -o free profcodec gen \"$@\" -o whole\n"
+        "    /usr/bin/time -f %%M -o bound profcodec gen \"$@\" -o folded --memory-limit 8M "
+        "2>note\n"
+        "    [ $(cat free) -gt 8192 ]; [ $(cat bound) -le 8192 ]\n"
+        "    sum=$(reference \"$@\" --csprof-max-context-depth=0 --skip-symbolization -o - | total "
+        "\"$ranges\")\n"
+        "    [ $(gen \"$@\" --skip-symbolization -o - --memory-limit 6M | total \"$ranges\") = "
+        "$sum ]\n"
+        "    has '[1-9][0-9]* of [0-9]+ counts .* were folded' note\n"
+        "    profcodec gen \"$@\" -o - --memory-limit 1GiB 2>note | cmp - whole; [ ! -s note ]\n"
+        "done\n"
+        "has \" of $sum counts\" <(profcodec gen \"$@\" -o folded --memory-limit 8M 2>&1)\n"
+        "for p in whole folded; do\n"
+        "    llvm-profdata-22 merge --sample --text --convert-sample-profile-layout=flat $p -o "
+        "$p.flat; done\n"
+        "cmp <(grep -v '!' whole.flat) <(grep -v '!' folded.flat)");
+    PASS();
+}
+
+GREATEST_MAIN_DEFS();
+
+int main(int argc, char **argv)
+{
+    GREATEST_MAIN_BEGIN();
+    RUN_TEST(a_pipe_and_text_as_people_save_it_give_the_same);
+    RUN_TEST(each_run_in_a_trace_has_its_own_load_address);
+    RUN_TEST(addresses_and_stacks_need_no_branches);
+    RUN_TEST(stacks_as_offsets_into_files_need_the_files_names);
+    RUN_TEST(a_trace_of_another_program_is_refused);
+    RUN_TEST(damage_is_refused_with_its_line);
+    RUN_TEST(what_we_lack_is_refused_by_name);
+    RUN_TEST(a_memory_limit_holds_and_loses_no_count);
+    GREATEST_MAIN_END();
+}

@@ -13,10 +13,13 @@ void *memmove(void *, const void *, size_t);
 void *memset(void *, int, size_t);
 int memcmp(const void *, const void *, size_t);
 
-/* Before a loop with a constant count, whose tables and branches then fold away. */
+/* PFC_FOR_SPEED guards a short cut that changes no result and that a small build does without.
+ * PFC_UNROLL goes before a loop with a constant count, whose tables and branches then fold away. */
 #ifdef __OPTIMIZE_SIZE__
+#define PFC_FOR_SPEED false
 #define PFC_UNROLL
 #else
+#define PFC_FOR_SPEED true
 #define PFC_UNROLL _Pragma("GCC unroll 64")
 #endif
 

@@ -6,6 +6,8 @@
 
 #include "base/set.h"
 
+/* Only pfc_path_extend may search or add to a set of paths. */
+
 /* The empty path. Path `id` is item `id - 1` of the set, so ids run from 0 to the set's count. */
 #define PFC_ROOT 0u
 

@@ -56,12 +56,13 @@ size_t pfc_line_number(pfc_bytes file, size_t offset)
     return line;
 }
 
-bool pfc_consume_number(pfc_bytes *text, unsigned base, uint64_t *value)
+static inline bool consume_in_base(pfc_bytes *text, unsigned base, uint64_t *value)
 {
     uint64_t number = 0;
     size_t at = 0;
     for (; at < text->size; at++) {
-        unsigned digit = pfc_hex_digit(text->data[at]);
+        uint8_t c = text->data[at];
+        unsigned digit = base > 10 ? pfc_hex_digit(c) : c - (unsigned)'0';
         if (digit >= base) break;
         if (number >> 60 && (pfc_mul_high(number, base) || number * base + digit < digit))
             return false;
@@ -71,6 +72,13 @@ bool pfc_consume_number(pfc_bytes *text, unsigned base, uint64_t *value)
     *text = pfc_bytes_from(*text, at);
     *value = number;
     return true;
+}
+
+bool pfc_consume_number(pfc_bytes *text, unsigned base, uint64_t *value)
+{
+    if (PFC_FOR_SPEED && base == 10) return consume_in_base(text, 10, value);
+    if (PFC_FOR_SPEED && base == 16) return consume_in_base(text, 16, value);
+    return consume_in_base(text, base, value);
 }
 
 bool pfc_parse_number(pfc_bytes text, unsigned base, uint64_t *value)

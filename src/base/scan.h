@@ -17,9 +17,9 @@ inline bool pfc_is_space(uint8_t c)
 /* 0 to 15, or else 16. */
 inline unsigned pfc_hex_digit(uint8_t c)
 {
-    unsigned digit = c - (unsigned)'0', letter = (c | 0x20U) - 'a';
-    if (digit < 10) return digit;
-    return letter < 6 ? letter + 10 : 16;
+    /* Digits and letters come in no order, so a branch between them would often be mispredicted. */
+    bool is_hex = (c - (unsigned)'0' < 10) | ((c | 0x20U) - 'a' < 6);
+    return is_hex ? (c & 15U) + 9U * (c >> 6) : 16;
 }
 
 pfc_bytes pfc_trim_start(pfc_bytes text);

@@ -15,6 +15,15 @@ static uint32_t hash_key(const pfc_set *set, const uint8_t *key)
     return hash ^ hash >> 15;
 }
 
+static inline bool is_same_key(const pfc_set *set, const uint8_t *a, const uint8_t *b)
+{
+    if (!PFC_FOR_SPEED) return memcmp(a, b, set->key_size) == 0;
+    /* A key has just been stored word by word, and a wider load would have to wait for that. */
+    for (uint32_t at = 0; at < set->key_size; at += 4)
+        if (pfc_load_u32(a + at) != pfc_load_u32(b + at)) return false;
+    return true;
+}
+
 /* The slot that holds `key`, or else the empty one where it belongs. `*tag` gets its upper bits. */
 PFC_APART static inline uint32_t *find_slot(const pfc_set *set, const void *key, uint32_t *tag)
 {
@@ -24,12 +33,13 @@ PFC_APART static inline uint32_t *find_slot(const pfc_set *set, const void *key,
         uint32_t *slot = &set->slots[at & mask];
         if (*slot == 0) return slot;
         if ((*slot & ~mask) == *tag &&
-            memcmp(pfc_array_at(&set->array, (*slot & mask) - 1), key, set->key_size) == 0)
+            is_same_key(set, pfc_array_at(&set->array, (*slot & mask) - 1), key))
             return slot;
     }
 }
 
-bool pfc_set_reserve(pfc_set *set, pfc_arena *arena, size_t capacity)
+__attribute__((always_inline)) static inline bool
+reserve(pfc_set *set, pfc_arena *arena, size_t capacity, pfc_set_filter *is_indexed)
 {
     uint32_t old_capacity = set->array.capacity, slot_count = 2;
     if (capacity <= old_capacity) return true;
@@ -44,10 +54,23 @@ bool pfc_set_reserve(pfc_set *set, pfc_arena *arena, size_t capacity)
     set->slots = slots;
     set->slot_mask = slot_count - 1;
     for (uint32_t id = 0; id < set->array.count; id++) {
-        uint32_t tag, *slot = find_slot(set, pfc_array_at(&set->array, id), &tag);
+        const void *item = pfc_array_at(&set->array, id);
+        if (is_indexed && !is_indexed(item, id)) continue;
+        uint32_t tag, *slot = find_slot(set, item, &tag);
         *slot = tag | (id + 1);
     }
     return true;
+}
+
+PFC_APART bool pfc_set_reserve(pfc_set *set, pfc_arena *arena, size_t capacity)
+{
+    return reserve(set, arena, capacity, NULL);
+}
+
+bool pfc_set_reserve_for_some(pfc_set *set, pfc_arena *arena, size_t capacity,
+                              pfc_set_filter *is_indexed)
+{
+    return reserve(set, arena, capacity, is_indexed);
 }
 
 PFC_APART uint32_t pfc_set_find(const pfc_set *set, const void *key)

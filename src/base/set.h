@@ -12,6 +12,12 @@
  * failure the contents are unchanged. */
 PFC_MUST_USE bool pfc_set_reserve(pfc_set *set, pfc_arena *arena, size_t capacity);
 
+/* The same for an owner who appends some items to the array itself, and finds them without the
+ * index. */
+typedef bool pfc_set_filter(const void *item, uint32_t id);
+PFC_MUST_USE bool pfc_set_reserve_for_some(pfc_set *set, pfc_arena *arena, size_t capacity,
+                                           pfc_set_filter *is_indexed);
+
 /* The id of the item with this key, or PFC_NONE. */
 uint32_t pfc_set_find(const pfc_set *set, const void *key);
 

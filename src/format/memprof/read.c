@@ -123,7 +123,7 @@ bool pfc_memprof_next_record(const pfc_memprof *profile, pfc_table_walk *walk,
 
 /* ---- Sites ---- */
 
-PFC_APART bool pfc_memprof_fail_missing(const pfc_memprof_site *site, pfc_error *err)
+__attribute__((cold, noinline)) bool pfc_memprof_fail_missing(const pfc_memprof_site *site, pfc_error *err)
 {
     pfc_cursor in = pfc_memprof_cursor(site->profile, site->at, err);
     pfc_fail(&in, PFC_MALFORMED, "bad frame or stack");
@@ -136,7 +136,7 @@ void pfc_memprof_fail_too_deep(const pfc_cursor *in)
 }
 
 /* Reads the radix array's word that lies `words` past the site's place, and moves past it. */
-PFC_APART static uint32_t read_radix_word(pfc_memprof_site *site, uint32_t words, pfc_error *err)
+PFC_APART static inline uint32_t read_radix_word(pfc_memprof_site *site, uint32_t words, pfc_error *err)
 {
     const uint8_t *end = pfc_memprof_part(site->profile, PFC_RADIX_RECORD_ITEMS);
     if (site->at > end || words >= (size_t)(end - site->at) / 4)
@@ -146,7 +146,7 @@ PFC_APART static uint32_t read_radix_word(pfc_memprof_site *site, uint32_t words
 }
 
 /* Reads a count and that many words. */
-PFC_APART static const uint8_t *read_list(pfc_cursor *in, size_t *count)
+PFC_APART static inline const uint8_t *read_list(pfc_cursor *in, size_t *count)
 {
     *count = pfc_read_size(in, "record");
     return pfc_take_words(in, *count, "record");

@@ -46,28 +46,46 @@ inline uint16_t pfc_load_u16(const uint8_t *at)
     return (uint16_t)(at[0] | at[1] << 8);
 }
 
+/* Compilers do not always see that the bytes below make one load or store. */
+#define PFC_COPY_WORDS (PFC_FOR_SPEED && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+
 PFC_APART inline uint32_t pfc_load_u32(const uint8_t *at)
 {
-    return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+    uint32_t value;
+    if (!PFC_COPY_WORDS)
+        return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+    __builtin_memcpy(&value, at, sizeof value);
+    return value;
 }
 
 PFC_APART inline uint64_t pfc_load_u64(const uint8_t *at)
 {
-    return pfc_load_u32(at) | (uint64_t)pfc_load_u32(at + 4) << 32;
+    uint64_t value;
+    if (!PFC_COPY_WORDS) return pfc_load_u32(at) | (uint64_t)pfc_load_u32(at + 4) << 32;
+    __builtin_memcpy(&value, at, sizeof value);
+    return value;
 }
 
 PFC_APART inline void pfc_store_u32(uint8_t *at, uint32_t value)
 {
-    at[0] = (uint8_t)value;
-    at[1] = (uint8_t)(value >> 8);
-    at[2] = (uint8_t)(value >> 16);
-    at[3] = (uint8_t)(value >> 24);
+    if (PFC_COPY_WORDS) {
+        __builtin_memcpy(at, &value, sizeof value);
+    } else {
+        at[0] = (uint8_t)value;
+        at[1] = (uint8_t)(value >> 8);
+        at[2] = (uint8_t)(value >> 16);
+        at[3] = (uint8_t)(value >> 24);
+    }
 }
 
 PFC_APART inline void pfc_store_u64(uint8_t *at, uint64_t value)
 {
-    pfc_store_u32(at, (uint32_t)value);
-    pfc_store_u32(at + 4, (uint32_t)(value >> 32));
+    if (PFC_COPY_WORDS) {
+        __builtin_memcpy(at, &value, sizeof value);
+    } else {
+        pfc_store_u32(at, (uint32_t)value);
+        pfc_store_u32(at + 4, (uint32_t)(value >> 32));
+    }
 }
 
 inline uint32_t pfc_swap_u32(uint32_t value)

@@ -12,12 +12,12 @@ to_roff() {
         !/^ / && is_example { print ".EE"; is_example = 0 }
         /^$/ { next }
         sub(/^Usage: /, "") { print ".PP\n\\fB" $0 "\\fR\n.PP"; next }
-        /^Examples:$/ { print ".PP\nExamples:\n.IP \"\" 4\n.EX"; is_example = 1; next }
+        /^Examples:$/ { print ".PP\nExamples:\n.IP \"\" 3\n.EX"; is_example = 1; next }
         /^[A-Z].*:$/ { print ".PP\n" $0; next }
         /^    / || (/^  / && is_example) { sub(/^ */, ""); print "\\&" $0; next }
         /^  / {
             count = split(substr($0, 3), halves, /   */)
-            print ".TP 4\n\\fB" halves[1] "\\fR"
+            print ".TP 3\n\\fB" halves[1] "\\fR"
             if (count > 1) print "\\&" halves[2]
             next
         }
@@ -29,6 +29,7 @@ cat <<END
 .TH PROFCODEC 1 "" "$("$tool" --version | sed -n 1p)" "User Commands"
 .ad l
 .nh
+.nr HY 0
 .SH NAME
 profcodec \\- read, merge, check and draw LLVM's profiles
 .SH SYNOPSIS

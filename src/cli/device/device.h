@@ -25,6 +25,9 @@ typedef struct cli_device_options {
     uint64_t time_scale;
     cli_heap_extras *heap; /* Filled in, unless it is NULL. */
     bool ignore_stacks;
+    /* Unless it is NULL, samples go here and not into a profile: each as the uint64_t words of its
+     * depth, its PC and its return addresses. They last as long as the process. */
+    pfc_array *stacks;
 } cli_device_options;
 
 cli_device_options cli_device_defaults(void);

@@ -153,6 +153,22 @@ static void append_profile(const survey *log, const cli_captures *captures, pfc_
         cli_batch_append(batch, cli_input_of(captures->path, captures->weight, file));
 }
 
+static void append_stacks(const survey *log, const cli_captures *captures, pfc_repairer *repairer)
+{
+    bool is_flat = options_for(log, captures).ignore_stacks;
+    stack_reader reader;
+    for (uint32_t i = 0; i < log->captures.count; i++) {
+        begin_stacks(&reader, PFC_ITEMS(log->captures, pfc_bytes)[i]);
+        while (next_stack(&reader, repairer)) {
+            size_t depth = is_flat ? 1 : reader.stack.count;
+            uint64_t *words =
+                cli_need(pfc_array_extend(captures->options->stacks, captures->arena, 1 + depth));
+            words[0] = depth;
+            memcpy(words + 1, reader.stack.addresses, depth * sizeof *words);
+        }
+    }
+}
+
 void cli_convert_samples(const cli_captures *captures, cli_batch *batch)
 {
     pfc_error err = {0};
@@ -164,7 +180,9 @@ void cli_convert_samples(const cli_captures *captures, cli_batch *batch)
         cli_warn("%s: the sampler's buffer was full for %ju of %ju samples; drain it more often, "
                  "enlarge it, or lengthen the period",
                  captures->path, (uintmax_t)log.dropped, (uintmax_t)(log.dropped + log.samples));
-    if (log.samples) {
+    if (log.samples && captures->options->stacks) {
+        append_stacks(&log, captures, &repairer);
+    } else if (log.samples) {
         append_profile(&log, captures, &repairer, batch);
     } else if (log.captures.count) {
         pfc_error_set(

@@ -71,9 +71,11 @@ static uint32_t choose_metric(const request *self, cli_report_kind kind, const p
 {
     if (kind != CLI_REPORT_HEAP && self->has_weight) cli_fail("--weight is for heap profiles");
     uint32_t metric = kind == CLI_REPORT_HEAP ? heap_weights[self->weight] : 0;
-    if (metric >= tree->metric_count)
-        cli_fail("%s: only a device's console log says what is still live", self->source.path);
-    return metric;
+    if (pfc_tree_measures(tree, metric)) return metric;
+    if (metric == PFC_HEAP_COLD_BYTES)
+        cli_fail("%s: the device counted no accesses, so it is not known what is cold",
+                 self->source.path);
+    cli_fail("%s: only a device's console log says what is still live", self->source.path);
 }
 
 /* A path's last part, as one of the tree's strings. */
@@ -112,7 +114,8 @@ static pfc_status write_report(const request *self, cli_report_kind kind, pfc_ca
                                uint32_t metric, pfc_sink *out)
 {
     bool is_heap = kind == CLI_REPORT_HEAP;
-    bool shows_cold = is_heap && (metric == PFC_HEAP_BYTES || metric == PFC_HEAP_COLD_BYTES);
+    bool shows_cold = pfc_tree_measures(tree, PFC_HEAP_COLD_BYTES) &&
+                      (metric == PFC_HEAP_BYTES || metric == PFC_HEAP_COLD_BYTES);
     switch (self->format) {
     case FORMAT_SVG:
         return write_svg(

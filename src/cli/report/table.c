@@ -89,6 +89,7 @@ static void put_numbers(pfc_sink *out, const table *self, const row *entry)
 static void put_totals(pfc_sink *out, const table *self)
 {
     for (uint32_t metric = 0; metric < self->tree->metric_count; metric++) {
+        if (!pfc_tree_measures(self->tree, metric)) continue;
         if (metric) PFC_PUT(out, ", ");
         pfc_put_grouped(out, self->tree->totals[metric]);
         cli_print(out, " %s", self->tree->metrics[metric].noun);
@@ -172,8 +173,10 @@ void cli_list_sites(const pfc_call_tree *tree, uint32_t metric, uint64_t limit, 
     table self = table_of_places(tree, metric, "site");
     add_column(&self, "Bytes", PFC_HEAP_BYTES);
     add_column(&self, "Blocks", PFC_HEAP_BLOCKS);
-    add_column(&self, "Cold", PFC_HEAP_COLD_BYTES);
-    if (tree->metric_count > PFC_HEAP_LIVE_BYTES) add_column(&self, "Live", PFC_HEAP_LIVE_BYTES);
+    if (pfc_tree_measures(tree, PFC_HEAP_COLD_BYTES))
+        add_column(&self, "Cold", PFC_HEAP_COLD_BYTES);
+    if (pfc_tree_measures(tree, PFC_HEAP_LIVE_BYTES))
+        add_column(&self, "Live", PFC_HEAP_LIVE_BYTES);
     put_table(out, &self, limit);
     cli_arena_close(self.arena);
 }

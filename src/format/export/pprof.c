@@ -91,7 +91,7 @@ static void put_sample(pfc_sink *out, const pfc_call_tree *tree, const pfc_tree_
     for (uint32_t id = sample->node; id != PFC_ROOT; id = pfc_tree_node_at(tree, id)->parent)
         pfc_put_uleb(&room, pfc_tree_node_at(tree, id)->place + 1);
     for (uint32_t metric = 0; metric < tree->metric_count; metric++)
-        pfc_put_uleb(&values.sink, sample->values[metric]);
+        if (pfc_tree_measures(tree, metric)) pfc_put_uleb(&values.sink, sample->values[metric]);
     put_message(&head.sink, SAMPLE_VALUE, &values);
     put_length(&head.sink, SAMPLE_LOCATION_ID, room.used);
     put_length(out, PROFILE_SAMPLE, head.sink.used + room.used);
@@ -141,7 +141,8 @@ pfc_status pfc_export_pprof(const pfc_call_tree *tree, uint32_t metric, uint32_t
     pfc_sink room = {.buffer = pfc_alloc_raw(scratch, tree->nodes.count, LONGEST_ID),
                      .capacity = (size_t)tree->nodes.count * LONGEST_ID};
     if (!room.buffer) return PFC_NO_SPACE;
-    for (uint32_t id = 0; id < tree->metric_count; id++) put_sample_type(out, tree, id);
+    for (uint32_t id = 0; id < tree->metric_count; id++)
+        if (pfc_tree_measures(tree, id)) put_sample_type(out, tree, id);
     for (uint32_t id = 0; id < tree->samples.count && out->status == PFC_OK; id++)
         put_sample(out, tree, pfc_tree_sample_at(tree, id), room);
     put_mapping(out, program);

@@ -21,7 +21,7 @@ typedef struct pfc_tree_function {
 typedef struct pfc_tree_place {
     uint32_t function, line_offset, column; /* Its key. The offset may be PFC_NONE. */
     uint32_t file, line;
-    bool is_located; /* The program has it, if only with line 0. */
+    bool is_located; /* `file` and `line` are final, if only as 0. */
 } pfc_tree_place;
 
 /* A stack: the one of `parent`, and then `place`. Equal stacks may have several nodes. */
@@ -41,6 +41,7 @@ typedef struct pfc_call_tree {
     pfc_arena *arena;
     const pfc_metric *metrics;
     uint32_t metric_count;
+    uint32_t unmeasured; /* Bit N is set if metric N is unknown, and so is to be left out. */
     uint64_t totals[PFC_MOST_METRICS];
     pfc_set strings, functions, places;
     pfc_array nodes; /* The first is PFC_ROOT, which has no place. Parents precede children. */
@@ -72,6 +73,11 @@ void pfc_tree_add_sample(pfc_call_tree *tree, uint32_t node, const uint64_t *val
 
 /* Names each function that has no name by its key, in hex. Returns how many there were. */
 uint32_t pfc_tree_name_the_rest(pfc_call_tree *tree);
+
+static inline bool pfc_tree_measures(const pfc_call_tree *tree, uint32_t metric)
+{
+    return metric < tree->metric_count && !(tree->unmeasured >> metric & 1);
+}
 
 static inline pfc_tree_function *pfc_tree_function_at(const pfc_call_tree *tree, uint32_t id)
 {

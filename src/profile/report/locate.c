@@ -1,5 +1,6 @@
 /* Profiles name places by hash and offset, and DWARF by address, so this walks the whole program
  * and looks each of its frames up in the tree. */
+#include "base/scan.h"
 #include "format/sample/model.h"
 #include "profile/report/trees.h"
 
@@ -41,8 +42,10 @@ static bool index_functions(locator *self, pfc_arena *scratch)
         list->first = id + 1;
     }
     self->functions_left = tree->functions.array.count;
-    for (uint32_t id = 0; id < tree->places.array.count; id++)
-        self->places_left += pfc_tree_place_at(tree, id)->line_offset != PFC_NONE;
+    for (uint32_t id = 0; id < tree->places.array.count; id++) {
+        const pfc_tree_place *place = pfc_tree_place_at(tree, id);
+        self->places_left += place->line_offset != PFC_NONE && !place->is_located;
+    }
     return true;
 }
 
@@ -129,5 +132,20 @@ void pfc_tree_name_from_symbols(pfc_call_tree *tree, const pfc_elf *elf)
         if (id == PFC_NONE || pfc_tree_function_at(tree, id)->name) continue;
         pfc_tree_function_at(tree, id)->name = pfc_tree_add_string(tree, symbol.name);
         nameless--;
+    }
+}
+
+void pfc_tree_shorten_names(pfc_call_tree *tree)
+{
+    for (uint32_t id = 0; id < tree->functions.array.count; id++) {
+        pfc_bytes name = pfc_tree_name_of(tree, id);
+        size_t end = pfc_find(name, PFC_TEXT(".__uniq."));
+        if (end == 0 || end == name.size) continue;
+        pfc_bytes rest = name = pfc_bytes_head(name, end);
+        uint64_t size;
+        if (pfc_consume(&rest, PFC_TEXT("_ZL")) && pfc_consume_number(&rest, 10, &size) &&
+            size > 0 && size <= rest.size)
+            name = pfc_bytes_head(rest, (size_t)size);
+        pfc_tree_function_at(tree, id)->name = pfc_tree_add_string(tree, name);
     }
 }

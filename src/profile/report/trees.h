@@ -11,7 +11,6 @@
 
 /* ---- Heaps ---- */
 
-/* Only a device's capture knows what is live, so other trees have just the metrics before that. */
 enum {
     PFC_HEAP_BLOCKS,
     PFC_HEAP_BYTES,
@@ -40,6 +39,16 @@ void pfc_tree_add_counters(pfc_call_tree *tree, const pfc_instr_profile *profile
 
 /* ---- The program ---- */
 
+typedef struct pfc_tree_program {
+    const pfc_elf *elf;
+    pfc_symbolizer *symbolizer; /* NULL if it has no debug info. */
+} pfc_tree_program;
+
+/* A sample for each stack of Thumb code, with its names and lines. A stack is its depth, which is
+ * not 0, the PC, and the return addresses. `err` is about the program. */
+void pfc_tree_add_stacks(pfc_call_tree *tree, const uint64_t *words, size_t count,
+                         const pfc_tree_program *program, pfc_arena *scratch, pfc_error *err);
+
 /* Gives functions their names, files and first lines, and places theirs, where the debug info has
  * them. Returns how many places have an offset that it lacks. `err` is about the program. */
 uint32_t pfc_tree_locate(pfc_call_tree *tree, pfc_symbolizer *symbolizer, pfc_arena *scratch,
@@ -47,5 +56,9 @@ uint32_t pfc_tree_locate(pfc_call_tree *tree, pfc_symbolizer *symbolizer, pfc_ar
 
 /* Names what still has no name from the symbol table. */
 void pfc_tree_name_from_symbols(pfc_call_tree *tree, const pfc_elf *elf);
+
+/* Undoes what -funique-internal-linkage-names, which pseudo probes imply, does to static functions:
+ * `_ZL4spinj.__uniq.1234` is `spin` again. Do it last, since the program has the long names. */
+void pfc_tree_shorten_names(pfc_call_tree *tree);
 
 #endif

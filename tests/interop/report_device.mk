@@ -1,0 +1,1 @@
+$(BUILD)/tests/interop/report_device.result: $(call kit,m3)

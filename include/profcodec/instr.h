@@ -128,7 +128,7 @@ typedef struct pfc_instr_profile {
     pfc_format format; /* That it was read from. */
     uint32_t version;  /* Raw or indexed; 0 for text. */
     uint32_t flags;    /* PFC_FLAG_*, less those that only describe a file's layout. */
-    bool any_level;    /* Text that says neither `:fe` nor `:ir`. */
+    bool any_level;    /* Text that does not say how its counters were placed. */
 
     pfc_instr_record *records;
     pfc_bytes *binary_ids;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,6 +11,45 @@
 
 /* Below this, copying a file costs less than mapping and unmapping it. */
 enum { SMALLEST_MAPPED = 64 * 1024 };
+
+/* The open mappings, global so that a signal handler can name a file. Any beyond them go unnamed.
+ */
+static struct {
+    _Atomic(const char *) path; /* NULL for a free place. */
+    atomic_uintptr_t start, end;
+} mappings[512];
+
+enum { MOST_MAPPINGS = sizeof mappings / sizeof *mappings };
+
+static void list_mapping(pfc_bytes bytes, const char *path)
+{
+    for (size_t i = 0; i < MOST_MAPPINGS; i++) {
+        const char *none = NULL;
+        if (!atomic_compare_exchange_strong(&mappings[i].path, &none, path)) continue;
+        mappings[i].start = (uintptr_t)bytes.data;
+        mappings[i].end = (uintptr_t)bytes.data + bytes.size;
+        return;
+    }
+}
+
+static void unlist_mapping(const void *start)
+{
+    for (size_t i = 0; i < MOST_MAPPINGS; i++) {
+        if (mappings[i].start != (uintptr_t)start) continue;
+        mappings[i].end = 0;
+        mappings[i].start = 0;
+        mappings[i].path = NULL;
+        return;
+    }
+}
+
+const char *pfc_posix_input_at(const void *address)
+{
+    for (size_t i = 0; i < MOST_MAPPINGS; i++)
+        if (mappings[i].start <= (uintptr_t)address && (uintptr_t)address < mappings[i].end)
+            return mappings[i].path;
+    return NULL;
+}
 
 static int read_all(pfc_posix_input *input, int descriptor, size_t expected)
 {
@@ -60,15 +100,18 @@ int pfc_posix_input_open(pfc_posix_input *input, const char *path)
     if (descriptor < 0) return errno;
     int error = load(input, descriptor, false);
     close(descriptor);
+    if (input->is_mapped) list_mapping(input->bytes, path);
     return error;
 }
 
 void pfc_posix_input_close(pfc_posix_input *input)
 {
     void *data = (void *)input->bytes.data;
-    if (input->is_mapped)
+    if (input->is_mapped) {
+        unlist_mapping(data);
         munmap(data, input->bytes.size);
-    else
+    } else {
         free(data);
+    }
     *input = (pfc_posix_input){0};
 }

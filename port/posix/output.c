@@ -13,7 +13,6 @@
 /* Global, so that a signal handler can reach them. */
 static char temporary[PATH_MAX];
 static volatile sig_atomic_t has_temporary;
-static const char *shrunk_message;
 
 static void remove_temporary(void)
 {
@@ -28,18 +27,26 @@ static void stop(int number)
     raise(number);
 }
 
-static void stop_for_shrunk_input(int number)
+static void say(const char *text)
 {
-    (void)number;
+    (void)!write(STDERR_FILENO, text, strlen(text));
+}
+
+static void stop_for_shrunk_input(int number, siginfo_t *fault, void *context)
+{
+    (void)number, (void)context;
+    const char *path = pfc_posix_input_at(fault->si_addr);
     remove_temporary();
-    (void)!write(STDERR_FILENO, shrunk_message, strlen(shrunk_message));
+    say("error: ");
+    say(path ? path : "an input");
+    say(": the file shrank or its disk failed while it was being read\n");
     _exit(EXIT_FAILURE);
 }
 
-void pfc_posix_guard_inputs(const char *message)
+void pfc_posix_guard_inputs(void)
 {
-    shrunk_message = message;
-    signal(SIGBUS, stop_for_shrunk_input);
+    struct sigaction action = {.sa_sigaction = stop_for_shrunk_input, .sa_flags = SA_SIGINFO};
+    sigaction(SIGBUS, &action, NULL);
 }
 
 static void arrange_removal(void)

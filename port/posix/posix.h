@@ -19,9 +19,12 @@ typedef struct pfc_posix_input {
     bool is_stream; /* A pipe or a device, which cannot be read again. */
 } pfc_posix_input;
 
-/* "-" is standard input. */
+/* "-" is standard input. `path` is borrowed until the input is closed. */
 int pfc_posix_input_open(pfc_posix_input *input, const char *path);
 void pfc_posix_input_close(pfc_posix_input *input);
+
+/* The path of the input that is mapped at `address`, or NULL. A signal handler may call it. */
+const char *pfc_posix_input_at(const void *address);
 
 /* Calls `visit` for `path`, or if it is a directory for each regular file below it, in name order.
  * Links to directories are not followed, so there are no loops. On failure `visit` hears of the
@@ -45,7 +48,8 @@ int pfc_posix_output_open(pfc_posix_output *output, const char *path);
 /* Flushes, and puts the file in place unless something failed. */
 int pfc_posix_output_commit(pfc_posix_output *output);
 
-/* Makes reading a mapped file that has shrunk end the process with `message` and status 1. */
-void pfc_posix_guard_inputs(const char *message);
+/* Makes reading a mapped file that has shrunk end the process with status 1, a message that names
+ * the file, and no output. */
+void pfc_posix_guard_inputs(void);
 
 #endif

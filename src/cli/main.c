@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/response.h"
 #include "cli/support.h"
 #include "posix/posix.h"
 #include "profcodec/indexed.h"
@@ -48,8 +49,9 @@ static int print_version(void)
 
 int main(int argc, char **argv)
 {
+    cli_expand_response_files(&argc, &argv);
     if (argc < 2) cli_fail("no command given; see 'profcodec --help'");
-    pfc_posix_guard_inputs("error: an input file shrank while it was being read\n");
+    pfc_posix_guard_inputs();
     for (size_t i = 0; i < PFC_COUNT(commands); i++)
         if (strcmp(argv[1], commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
     const char *word = argv[1] + strspn(argv[1], "-");

@@ -51,6 +51,7 @@ void cli_instr_declare(cli_parser *parser, cli_verb verb, cli_instr_options *opt
                    "Compare the context-sensitive counts");
         break;
     }
+    cli_refuse(parser, "max-debug-info-correlation-warnings", "correlation gives no warnings");
     cli_refuse(parser, "debuginfod|debug-file-directory|correlate",
                "programs are not looked up by build id; name one with --binary-file");
 }

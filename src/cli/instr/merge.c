@@ -52,6 +52,8 @@ static void write_text(const cli_options *common, const cli_gathering *gathered,
 {
     if (cli_heap_has_data(gathered->heap))
         cli_warn("the text format has no place for MemProf data, which is dropped");
+    if (profile->flags & PFC_FLAG_ENTRY_ONLY)
+        cli_warn("the text format cannot say that only function entries are covered");
     pfc_error err = {0};
     pfc_sink *out = cli_output_open(common->output, CLI_TEXT);
     pfc_status status = pfc_instr_write_text(profile, scratch, out, &err);

@@ -72,20 +72,22 @@ static void score_counters(comparison *level, const pfc_instr_record *base,
     level->overlap.of[EDGES] += sum;
 }
 
-/* A value that a site holds several times is paired off in order. */
+/* Where a site holds a value several times, each in turn takes the base's largest that is left. */
 static void score_site(comparison *level, int kind, pfc_value_site base, pfc_value_site test)
 {
-    bool is_paired[PFC_MOST_SITE_VALUES] = {0};
+    bool is_paired[PFC_MOST_SITE_VALUES + 1] = {0};
     for (uint32_t i = 0; i < test.count; i++) {
         pfc_value wanted = pfc_instr_value(test, i);
-        uint32_t at = 0;
-        while (at < base.count &&
-               (is_paired[at] || pfc_instr_value(base, at).value != wanted.value))
-            at++;
-        if (at == base.count) continue;
-        is_paired[at] = true;
-        level->overlap.of[kind] +=
-            score(level, kind, pfc_instr_value(base, at).count, wanted.count);
+        uint64_t largest = 0;
+        uint32_t best = PFC_MOST_SITE_VALUES;
+        for (uint32_t at = 0; at < base.count; at++) {
+            pfc_value found = pfc_instr_value(base, at);
+            if (is_paired[at] || found.value != wanted.value || found.count <= largest) continue;
+            largest = found.count;
+            best = at;
+        }
+        is_paired[best] = true;
+        level->overlap.of[kind] += score(level, kind, largest, wanted.count);
     }
 }
 

@@ -61,16 +61,23 @@ void pfc_draft_vtable_names(pfc_instr_draft *draft, pfc_cursor in, pfc_bytes sec
         pfc_draft_push(draft, &draft->vtables, &(pfc_instr_name){pfc_md5(name), name});
 }
 
+#define EITHER_WAY(a, b) a " cannot be merged with " b, b " cannot be merged with " a
+
 const char *pfc_kind_conflict(uint32_t flags, uint32_t earlier_flags)
 {
-    uint32_t differing = flags ^ earlier_flags, all = flags | earlier_flags;
-    if (differing & PFC_FLAG_IR)
-        return flags & PFC_FLAG_IR ? "IR-level data cannot be merged with front-end data"
-                                   : "front-end data cannot be merged with IR-level data";
-    if (differing & PFC_FLAG_BYTE_COVERAGE)
-        return flags & PFC_FLAG_BYTE_COVERAGE ? "one-byte coverage cannot be merged with counts"
-                                              : "counts cannot be merged with one-byte coverage";
-    if (differing & PFC_FLAG_ENTRY_ONLY && all & (PFC_FLAG_ENTRY_FIRST | PFC_FLAG_LOOP_ENTRIES))
-        return "coverage of function entries cannot be merged with that of blocks";
+    static const struct {
+        uint32_t flag;
+        const char *if_set, *if_clear;
+    } kinds[] = {
+        {PFC_FLAG_IR, EITHER_WAY("IR-level data", "front-end data")},
+        {PFC_FLAG_BYTE_COVERAGE, EITHER_WAY("one-byte coverage", "counts")},
+        {PFC_FLAG_ENTRY_ONLY, EITHER_WAY("coverage of function entries", "coverage of blocks")},
+        /* These move the counters to other edges, and leave each function's hash as it is. */
+        {PFC_FLAG_ENTRY_FIRST, EITHER_WAY("data with entry_first", "data without entry_first")},
+        {PFC_FLAG_LOOP_ENTRIES, EITHER_WAY("data with loop entries", "data without loop entries")},
+    };
+    for (size_t i = 0; i < PFC_COUNT(kinds); i++)
+        if ((flags ^ earlier_flags) & kinds[i].flag)
+            return flags & kinds[i].flag ? kinds[i].if_set : kinds[i].if_clear;
     return NULL;
 }

@@ -11,6 +11,9 @@
     (PFC_FLAG_LOOP_ENTRIES | PFC_FLAG_IR | PFC_FLAG_CONTEXT_SENSITIVE | PFC_FLAG_ENTRY_FIRST | \
      PFC_FLAG_BYTE_COVERAGE | PFC_FLAG_ENTRY_ONLY | PFC_FLAG_TEMPORAL)
 
+/* Those that a profile of any level leaves open. */
+#define PFC_LEVEL_FLAGS (PFC_FLAG_IR | PFC_FLAG_ENTRY_FIRST | PFC_FLAG_LOOP_ENTRIES)
+
 typedef struct pfc_instr_draft {
     pfc_instr_profile profile; /* Less its arrays. */
     pfc_array records, binary_ids, vtables, targets, traces;

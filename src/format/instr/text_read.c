@@ -111,7 +111,7 @@ static void read_directives(reader *self)
             return;
         }
         profile->flags = (profile->flags | directives[i].sets) & ~directives[i].clears;
-        if (spells(line, ":fe") || profile->flags & PFC_FLAG_IR) profile->any_level = false;
+        if (spells(line, ":fe") || profile->flags & PFC_LEVEL_FLAGS) profile->any_level = false;
         if (directives[i].sets == PFC_FLAG_TEMPORAL) read_traces(self);
     }
 }

@@ -301,11 +301,11 @@ pfc_status pfc_merger_admit(const pfc_instr_merger *merger, const pfc_instr_prof
         return err->status;
     uint32_t flags = profile->flags;
     if (profile->any_level || !merger->has_level)
-        flags = (flags & ~PFC_FLAG_IR) | (merger->flags & PFC_FLAG_IR);
+        flags = (flags & ~PFC_LEVEL_FLAGS) | (merger->flags & PFC_LEVEL_FLAGS);
     const char *conflict = pfc_kind_conflict(flags, merger->flags);
     if (!conflict) return PFC_OK;
     err->numbers[0] =
-        (flags ^ merger->flags) & PFC_FLAG_IR ? merger->level_origin : merger->first_origin;
+        (flags ^ merger->flags) & PFC_LEVEL_FLAGS ? merger->level_origin : merger->first_origin;
     return pfc_error_set(err, PFC_MISMATCH, conflict);
 }
 

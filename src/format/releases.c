@@ -18,7 +18,7 @@ static const pfc_llvm_release releases[] = {
     {20, 10, 12, V2 | V3, 3, 27, true},
     {21, 10, 12, V2 | V3 | V4, 3, 27, true},
     {22, 10, 13, V2 | V3 | V4, 3, 27, true},
-    {23, 11, 14, V3 | V4, 3, 27, true},
+    {23, 11, 14, V2 | V3 | V4, 3, 27, true},
 };
 
 const pfc_llvm_release *pfc_llvm_release_of(uint64_t number)

@@ -35,7 +35,9 @@ static pfc_bytes rest_of_line(const pfc_yaml *yaml)
 
 static bool fail(const pfc_yaml *yaml, const char *what)
 {
-    pfc_fail_about(&yaml->in, PFC_MALFORMED, what, rest_of_line(yaml));
+    pfc_bytes line = rest_of_line(yaml);
+    if (pfc_find_byte(line, '\r') < line.size) what = "lines end in CR alone; save them with LF";
+    pfc_fail_quoting(&yaml->in, PFC_MALFORMED, what, line);
     return false;
 }
 
@@ -106,6 +108,11 @@ static pfc_bytes read_plain(pfc_yaml *yaml, bool in_flow)
         uint8_t c = rest.data[size];
         if ((c | 0x20U) - 'a' < 26 || pfc_is_digit(c)) continue;
         uint8_t next = peek(yaml, size + 1);
+        /* It looks like a space, and would pass for part of a name. */
+        if (c == 0xc2 && next == 0xa0) {
+            fail(yaml, "there is a no-break space in '{s}'");
+            break;
+        }
         if (c == '\n' || (in_flow && is_flow_indicator(c)) || (pfc_is_space(c) && next == '#') ||
             (c == ':' && (is_blank(next) || (in_flow && is_flow_indicator(next)))))
             break;

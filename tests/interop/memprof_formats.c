@@ -95,6 +95,8 @@ TEST bad_yaml_names_its_line_and_cause(void)
                  "broken '3: .*starts with 0x' '3s/0x//'\n"
                  "broken \"7: .*'Column' is missing\" '7s/Column: 20, //'\n"
                  "broken '11: .*indented' '11s/^/ /'\n"
+                 "broken '3: .*no-break space' '3s/0x/\\xc2\\xa00x/'\n"
+                 "broken '1: .*CR alone' ':a; N; $!ba; s/\\n/\\r/g'\n"
                  "[ ! -e never ]");
     PASS();
 }

@@ -10,16 +10,16 @@ cd "$2"
 step() { printf '\n== %s ==\n' "$1"; }
 run() { echo "\$ $*" && "$@"; }
 
-# record MODE: builds and runs logger.c, and merges its console's log into MODE/profile.
+# record MODE: builds and runs logger.c, which leaves MODE/firmware.elf and MODE/console.log.
 record() {
     make -s -C "$here/../.." firmware BUILD="$build" BOARD=microbit MODE="$1" \
-        SRC="$here/logger.c" OUT="$PWD/$1" >/dev/null
-    run profcodec merge "$1/console.log" --binary-file "$1/firmware.elf" -o "$1/profile"
+        FW_CFLAGS=-fno-unique-internal-linkage-names SRC="$here/logger.c" OUT="$PWD/$1" >/dev/null
 }
 
 step 'Coverage, from the console'
 record coverage
 cat coverage/console.log
+run profcodec merge coverage/console.log --binary-file coverage/firmware.elf -o coverage/profile
 run llvm-cov-22 report coverage/firmware.elf -instr-profile coverage/profile \
     -show-region-summary=false -show-branch-summary=false
 
@@ -30,14 +30,14 @@ run profcodec report heap/console.log --binary-file heap/firmware.elf -o heap.sv
 
 step 'Samples, with calling contexts'
 record sample
-run profcodec report sample/profile --binary-file sample/firmware.elf
-run profcodec report sample/profile --binary-file sample/firmware.elf -o samples.svg
+run profcodec report sample/console.log --binary-file sample/firmware.elf
+run profcodec report sample/console.log --binary-file sample/firmware.elf -o samples.svg
 
 step "A MemProf profile made on the device, with random hotness, and LLVM's hints from it"
 "$build/m0/cc" "$here/hotness.c" -o hotness.elf
 "$build/m0/run" hotness.elf
 run llvm-profdata-22 show --memory hotness.profdata -o hotness.yaml
-awk '/LineOffset/ { line = $7 + 0 } /TotalLifetime:/ { print "line +" line, $2 ? "cold" : "notcold" }' \
+awk '/LineOffset/ { line = $6 + 0 } /TotalLifetime:/ { print "line +" line, $2 ? "cold" : "notcold" }' \
     hotness.yaml >written.txt
 clang++-22 -gmlt -fdebug-info-for-profiling -S -emit-llvm "$here/hinted.cpp" -o plain.ll
 run opt-22 -passes='memprof-use<profile-filename=hotness.profdata>' -S plain.ll -o hinted.ll

@@ -36,11 +36,10 @@ CALLED static uint32_t checksum(const uint8_t *bytes, size_t size)
     return ~sum;
 }
 
-CALLED static uint8_t *new_buffer(size_t size)
+static uint8_t *need(uint8_t *block)
 {
-    uint8_t *buffer = malloc(size);
-    if (!buffer) abort();
-    return buffer;
+    if (!block) abort();
+    return block;
 }
 
 CALLED static uint8_t median_reading(void)
@@ -53,7 +52,7 @@ CALLED static uint8_t median_reading(void)
 
 CALLED static uint8_t *measure(void)
 {
-    uint8_t *readings = new_buffer(READINGS);
+    uint8_t *readings = need(malloc(READINGS));
     for (size_t i = 0; i < READINGS; i++) readings[i] = median_reading();
     return readings;
 }
@@ -61,7 +60,7 @@ CALLED static uint8_t *measure(void)
 CALLED static void send(const uint8_t *readings)
 {
     enum { HEADER = 16 };
-    uint8_t *packet = new_buffer(HEADER + READINGS);
+    uint8_t *packet = need(malloc(HEADER + READINGS));
     memset(packet, 0, HEADER);
     memcpy(packet + HEADER, readings, READINGS);
     wire = checksum(packet, HEADER + READINGS);
@@ -70,7 +69,7 @@ CALLED static void send(const uint8_t *readings)
 
 CALLED static uint8_t *archive(const uint8_t *readings)
 {
-    uint8_t *entry = memcpy(new_buffer(READINGS), readings, READINGS);
+    uint8_t *entry = memcpy(need(malloc(READINGS)), readings, READINGS);
     sort(entry, READINGS);
     wire = checksum(entry, READINGS);
     return entry;

@@ -20,7 +20,7 @@ emulated: ## Run the unit tests under QEMU; ON='m0 m3 aarch64 armeb' and ONLY=PR
 		$(filter $(BUILD)/$(target)/tests/unit/$(ONLY)%,$(call unit_results_on,$(target)))))
 
 TARGET_LINTED := $(call lint_results_of,$(SHARED_PORT_SOURCES) $(CORTEX_M_SOURCES) \
-	$(QEMU_USER_SOURCES) $(call sources_in,port/boards port/firmware tests/firmware tests/size))
+	$(QEMU_USER_SOURCES) $(call sources_in,port/boards port/firmware tests/firmware tests/size tests/demo))
 LINTED += $(TARGET_LINTED)
 $(TARGET_LINTED): LINT_GCC = arm-none-eabi-gcc -mthumb $(m0.cpu)
 $(TARGET_LINTED): LINT_TARGET = $(m0.flags)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLE_COUNT = 64, LOG_SIZE = 4096, ROUNDS = 200 };
+enum { SAMPLE_COUNT = 64, LOG_SIZE = 4096, ROUNDS = 1000 };
 
 int main(void)
 {

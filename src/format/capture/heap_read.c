@@ -58,8 +58,11 @@ bool pfc_read_heap_context(pfc_cursor *in, const pfc_heap_head *head, pfc_captur
 static uint64_t measured_density(const pfc_heap_head *head, const pfc_captured_context *context,
                                  uint64_t time_scale, uint64_t milliseconds)
 {
-    uint64_t density = pfc_mul_div(context->density, 100 * head->ticks_per_second,
-                                   UINT64_C(1) << PFC_HEAP_DENSITY_BITS);
+    /* The device rounds each block's density down, which must not take it below a threshold. */
+    uint64_t density =
+        pfc_saturating_add(context->density, pfc_min(context->total.blocks, context->accesses));
+    density =
+        pfc_mul_div(density, 100 * head->ticks_per_second, UINT64_C(1) << PFC_HEAP_DENSITY_BITS);
     density = pfc_mul_div(density, 1, time_scale);
     if (milliseconds >= context->total.blocks) return density;
     /* LLVM takes a block to live for at least a millisecond. */

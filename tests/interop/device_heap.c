@@ -1,0 +1,194 @@
+/* The heap recorder on emulated boards, judged by what the programs are known to allocate and by
+ * LLVM's tools. */
+#include "support/shell.h"
+
+#define TOOLS ". $FIXTURES/heap/tools.sh; "
+
+TEST counts_and_bytes_are_those_of_the_program(const char *board)
+{
+    ASSERT_SHELL(TOOLS "firmware run $HEAP/program.c BOARD=%s\n"
+                       "merged run\n"
+                       "llvm-profdata-22 show --memory run.profdata >run.yaml\n"
+                       "contexts $HEAP/program.c <run.yaml | diff $HEAP/program.txt -\n"
+                       "has '4 of 23 blocks \\(65 of 803 bytes\\) were still live' run.err\n"
+                       "lacks warning run.err",
+                 board);
+    PASS();
+}
+
+TEST every_memprof_version_and_flag_applies(void)
+{
+    ASSERT_SHELL(TOOLS "for version in 0 1 2 3 4; do\n"
+                       "  merged run --memprof-version=$version\n"
+                       "  profcodec check run.profdata | has \"memprof.version\\W+$version\"\n"
+                       "  show=$([ $version -lt 2 ] && echo profcodec || echo llvm-profdata-22)\n"
+                       "  $show show --memory run.profdata | contexts $HEAP/program.c |\n"
+                       "    diff $HEAP/program.txt -\n"
+                       "  [ $version -ge 2 ] || llvm-profdata-19 show run.profdata\n"
+                       "done\n"
+                       "merged run --llvm=16; llvm-profdata-16 show run.profdata\n"
+                       "merged run --memprof-full-schema\n"
+                       "llvm-profdata-22 show --memory run.profdata | has MaxLifetime\n"
+                       "merged run --weighted-input=2,run/console.log\n"
+                       "llvm-profdata-22 show --memory run.profdata | has 'TotalSize: +1320$'");
+    PASS();
+}
+
+TEST nothing_is_cold_without_access_counts(void)
+{
+    ASSERT_SHELL(TOOLS "merged run --time-scale=1000000000\n"
+                       "has 'no accesses were counted' run.err\n"
+                       "llvm-profdata-22 show --memory run.profdata >run.yaml\n"
+                       "has 'TotalLifetime: +[0-9]{8}' run.yaml\n"
+                       "has 'Total cold contexts: 0' run.yaml");
+    PASS();
+}
+
+TEST gcc_gives_the_call_sites(void)
+{
+    ASSERT_SHELL(TOOLS
+                 "arm-none-eabi-gcc -mthumb -mcpu=cortex-m3 -Os -g -I$ROOT/include \\\n"
+                 "  --specs=nano.specs -fno-builtin -c $HEAP/program.c $ROOT/port/heap/newlib.c\n"
+                 "firmware gcc \"$PWD/program.o $PWD/newlib.o\"\n"
+                 "merged gcc\n"
+                 "llvm-profdata-22 show --memory gcc.profdata | contexts $HEAP/program.c >sites\n"
+                 "has '^13 500 inlined:2 shared:2$' sites\n"
+                 "has '^4 240 grows:3$' sites\n"
+                 "has '^3 3 descends:3$' sites");
+    PASS();
+}
+
+TEST interrupts_lose_nothing(const char *board)
+{
+    ASSERT_SHELL(TOOLS
+                 "firmware timer $HEAP/interrupts.c BOARD=%s\n"
+                 "merged timer\n"
+                 "count=$(sed -n 's/^interrupts: //p' timer/console.log)\n"
+                 "[ $count -gt 500 ]\n"
+                 "llvm-profdata-22 show --memory timer.profdata | contexts $HEAP/interrupts.c |\n"
+                 "  diff - <(printf '%%s\\n' '2000 14000 main:5' \\\n"
+                 "    \"$count $count SysTick_Handler:2\" | LC_ALL=C sort)\n"
+                 "lacks . timer.err",
+                 board);
+    PASS();
+}
+
+/* The folder holds a log of pool.c, and its ELF file. */
+TEST the_pool_firmware_is_read(const char *folder)
+{
+    ASSERT_SHELL(TOOLS
+                 "rm -rf pool; cp -r %s pool\n"
+                 "merged pool\n"
+                 "llvm-profdata-22 show --memory pool.profdata >pool.yaml\n"
+                 "contexts $HEAP/pool.c 'AllocCount|Total.*' <pool.yaml | diff $HEAP/pool.txt -\n"
+                 "has 'Total cold contexts: 1' pool.yaml\n"
+                 "has '14 of 23 blocks \\(112 of 578 bytes\\) were folded into their' pool.err\n"
+                 "has '1 of 23 blocks \\(8 of 578 bytes\\) were folded into \\[no' pool.err\n"
+                 "has '6 of 23 blocks \\(48 of 578 bytes\\) were not followed' pool.err\n"
+                 "has '16 of 23 blocks \\(520 of 578 bytes\\) were still live' pool.err",
+                 folder);
+    PASS();
+}
+
+TEST firmware_may_start_the_recorder_itself(void)
+{
+    ASSERT_SHELL(
+        TOOLS "mkdir own\n"
+              "$BUILD/m0/cc -g -fno-omit-frame-pointer -fno-optimize-sibling-calls \\\n"
+              "  -fmemory-profile -mllvm -memprof-use-callbacks $HEAP/pool.c -o own/firmware.elf\n"
+              "$BUILD/m0/run own/firmware.elf >own/console.log 2>&1");
+    CHECK_CALL(the_pool_firmware_is_read("own"));
+    PASS();
+}
+
+TEST each_run_in_a_log_counts_once(void)
+{
+    ASSERT_SHELL(TOOLS "log=$HEAP/frozen/console.log\n"
+                       "sed '/;/q' $log >first; sed '1,/;/d' $log >second\n"
+                       "total() {\n"
+                       "  cat \"$@\" >pool/console.log; merged pool\n"
+                       "  sed -n 's/.* of \\([0-9]*\\) blocks.*still live/\\1/p' pool.err\n"
+                       "}\n"
+                       "[ $(total first) = 2 ]\n"
+                       "[ $(total first first second) = 25 ]\n"
+                       "[ $(total first second second) = 46 ]\n"
+                       "[ $(total first second first) = 25 ]\n"
+                       "sed 1d second >cut\n"
+                       "cat first cut >pool/console.log\n"
+                       "refuses 'console.log:[0-9]+' merged pool\n"
+                       "merged pool --failure-mode=all; has '1 of 2 blocks' pool.err");
+    PASS();
+}
+
+TEST mistakes_are_named(void)
+{
+    ASSERT_SHELL(
+        TOOLS "refuses 'another program' \\\n"
+              "  profcodec merge run/console.log --binary-file gcc/firmware.elf -o out\n"
+              "refuses 'above 0' merged run --time-scale=0\n"
+              "refuses 'needs a console log' profcodec merge run.profdata --time-scale=2 -o out\n"
+              "[ ! -e out ]\n"
+              "profcodec check run/console.log | has 'heap.captures\\W+1'\n"
+              "firmware bare $HEAP/program.c FW_CFLAGS=-g0\n"
+              "merged bare\n"
+              "has '23 of 23 blocks .* without debug info' bare.err\n"
+              "llvm-profdata-22 show --memory bare.profdata | has 'TotalSize: +803$'");
+    PASS();
+}
+
+#define PAGE "$ROOT/docs/device-heap.md"
+
+TEST the_manual_moves_the_cold_block(const char *clang)
+{
+    ASSERT_SHELL("sed -n '/^```sh/,/^```/{/```/!p}' " PAGE " >commands\n"
+                 "export OUT=$PWD/manual CLANG=%s\n"
+                 "[ $CLANG = clang-22 ] || export PROFCODEC_LLVM=${CLANG#clang-}\n"
+                 "(cd $ROOT && bash -e $OLDPWD/commands) >printed\n"
+                 "has '4,096 .*main.c:11 +main' printed\n"
+                 "has '^samples at 0x2000' printed\n"
+                 "has '^fault log at 0x2100.*: none' printed",
+                 clang);
+    PASS();
+}
+
+TEST the_manuals_code_compiles(void)
+{
+    ASSERT_SHELL("sed -n '/^```c/,/^```/{/```/!p}' " PAGE " >manual.c\n"
+                 "has pfc_heap_start manual.c\n"
+                 "$BUILD/m0/cc -Wall -Wextra -Werror -c manual.c");
+    PASS();
+}
+
+/* QEMU counts instructions, so this repeats exactly. */
+TEST an_allocation_and_its_free_take_at_most_250_instructions(const char *board)
+{
+    ASSERT_SHELL(TOOLS "added=$(added_instructions %s 32)\n"
+                       "echo $added; [ $added -gt 100 ]; [ $added -le 250 ]",
+                 board);
+    PASS();
+}
+
+GREATEST_MAIN_DEFS();
+
+int main(int argc, char **argv)
+{
+    GREATEST_MAIN_BEGIN();
+    RUN_TEST1(counts_and_bytes_are_those_of_the_program, "mps2-an385");
+    RUN_TEST1(counts_and_bytes_are_those_of_the_program, "microbit");
+    RUN_TEST(every_memprof_version_and_flag_applies);
+    RUN_TEST(nothing_is_cold_without_access_counts);
+    RUN_TEST(gcc_gives_the_call_sites);
+    RUN_TEST1(interrupts_lose_nothing, "mps2-an385");
+    RUN_TEST1(interrupts_lose_nothing, "microbit");
+    RUN_TEST(firmware_may_start_the_recorder_itself);
+    /* Every release must read this one. Never make it anew. */
+    RUN_TEST1(the_pool_firmware_is_read, "$HEAP/frozen");
+    RUN_TEST(each_run_in_a_log_counts_once);
+    RUN_TEST(mistakes_are_named);
+    RUN_TEST1(the_manual_moves_the_cold_block, "clang-22");
+    RUN_TEST1(the_manual_moves_the_cold_block, "clang-19");
+    RUN_TEST(the_manuals_code_compiles);
+    RUN_TEST1(an_allocation_and_its_free_take_at_most_250_instructions, "mps2-an385");
+    RUN_TEST1(an_allocation_and_its_free_take_at_most_250_instructions, "microbit");
+    GREATEST_MAIN_END();
+}

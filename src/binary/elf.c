@@ -292,7 +292,7 @@ pfc_status pfc_elf_open(pfc_elf *elf, pfc_bytes file, pfc_error *err)
     elf->segments = read_table(elf, segments_at, segments, segment_size(elf), "segment table", err);
     elf->section_count = (uint32_t)sections;
     elf->segment_count = segments;
-    if (names) elf->section_names = string_table(elf, names, &in);
+    if (names && pfc_ok(&in)) elf->section_names = string_table(elf, names, &in);
     scan(elf, &in);
     if (!pfc_ok(&in)) *elf = (pfc_elf){.file = file};
     return err->status;

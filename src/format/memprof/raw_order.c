@@ -8,6 +8,7 @@ enum { FIRST_SIZE = 64, MOST_PROBES = 64 };
 typedef struct dense_map {
     const pfc_dump_context *contexts;
     pfc_arena *arena;
+    bool *is_full;
     uint32_t *slots; /* An index + 1, or 0. */
     uint32_t size, count;
     bool has_failed;
@@ -37,7 +38,7 @@ static void grow(dense_map *map)
     dense_map old = *map;
     map->size = old.size ? 2 * old.size : FIRST_SIZE;
     map->slots = PFC_NEW(map->arena, uint32_t, map->size);
-    map->has_failed |= !map->slots;
+    if (!map->slots) map->has_failed = *map->is_full = true;
     for (uint32_t i = 0; i < old.size && !map->has_failed; i++)
         if (old.slots[i]) place(map, old.slots[i] - 1);
 }
@@ -53,7 +54,9 @@ static void insert(dense_map *map, uint32_t index)
 
 const uint32_t *pfc_dump_llvm_order(const pfc_dump *dump, pfc_arena *arena)
 {
-    const dense_map empty = {.contexts = dump->contexts.array.items, .arena = arena};
+    bool is_full = false;
+    const dense_map empty = {
+        .contexts = dump->contexts.array.items, .arena = arena, .is_full = &is_full};
     uint32_t count = dump->contexts.array.count, *order = PFC_NEW_RAW(arena, uint32_t, count);
     if (!order) return NULL;
     pfc_mark mark = pfc_arena_mark(arena);
@@ -76,5 +79,5 @@ const uint32_t *pfc_dump_llvm_order(const pfc_dump *dump, pfc_arena *arena)
             if (all.slots[at]) order[i++] = all.slots[at] - 1;
     }
     pfc_arena_rewind(arena, mark);
-    return order;
+    return is_full ? NULL : order;
 }

@@ -100,8 +100,35 @@ TEST unusable_programs_get_advice(void)
                  "done\n"
                  "clang-22 -g -c a.c; refuses 'pass the linked program' symbolize a.o ranges\n"
                  "refuses 'a.c: not an ELF file' symbolize a.c\n"
+                 "head -c -1 whole >cut; refuses 'truncated: section table' symbolize cut\n"
                  "head -c 2000 whole >cut\n"
                  "refuses 'cut: offset [0-9]+: ELF: truncated: section table' symbolize cut");
+    PASS();
+}
+
+TEST cycles_and_entries_of_no_size_do_not_hang(void)
+{
+    ASSERT_SHELL(TOOLS "ask() {\n"
+                       "  " CLANG
+                       "-static -nostdlib -Wl,-Ttext=0x400000 -D$1 $FIXTURES/symbolize/hostile.S\n"
+                       "  (ulimit -t 2; symbolize a.out <<<400004)\n"
+                       "}\n"
+                       "ask SOUND | has '^sound$'\n"
+                       "ask EMPTY_UNITS | has '^sound$'\n"
+                       "refuses 'go round in a circle' ask CYCLE\n"
+                       "refuses 'nest more than 1024 deep' ask DEEP\n"
+                       "refuses 'line range' ask NO_LINE_RANGE\n"
+                       "for fault in EMPTY_VALUES EMPTY_DIRECTORIES SHARED_RANGES; do\n"
+                       "  refuses 'far more than its size accounts for' ask $fault\n"
+                       "done");
+    PASS();
+}
+
+/* Going back to a function makes the symbolizer keep it, which is another path. */
+TEST the_order_of_addresses_changes_nothing(void)
+{
+    ASSERT_SHELL(TOOLS "shuf --random-source=thumb thumb.addresses >shuffled\n"
+                       "symbolize thumb <shuffled | diff <(reference thumb <shuffled) -");
     PASS();
 }
 
@@ -116,7 +143,9 @@ int main(int argc, char **argv)
     RUN_TEST1(discarded_code_does_not_hide_code_at_zero, GCC_THUMB "-gdwarf-4");
     RUN_TEST1(discarded_code_does_not_hide_code_at_zero, GCC_THUMB "-gdwarf-5");
     RUN_TEST(the_thumb_bit_changes_nothing);
+    RUN_TEST(the_order_of_addresses_changes_nothing);
     RUN_TEST(code_ranges_are_those_of_the_symbol_table);
     RUN_TEST(unusable_programs_get_advice);
+    RUN_TEST(cycles_and_entries_of_no_size_do_not_hang);
     GREATEST_MAIN_END();
 }

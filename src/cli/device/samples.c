@@ -118,9 +118,13 @@ static void generate(const survey *log, const cli_captures *captures, pfc_repair
                                   reader.samples.header[PFC_SAMPLES_PERIOD], err))
             continue;
     }
-    if (!err->status && !pfc_gen_finish(gen, err) && !pfc_gen_profile(gen, profile, scratch, err))
-        return;
-    if (pfc_gen_report_of(gen).is_program_at_fault) cli_program_check(captures->program, err);
+    bool is_made =
+        !err->status && !pfc_gen_finish(gen, err) && !pfc_gen_profile(gen, profile, scratch, err);
+    pfc_gen_report report = pfc_gen_report_of(gen);
+    if (report.is_program_at_fault) cli_program_check(captures->program, err);
+    if (is_made && report.has_contexts && report.lacks_call_probes)
+        cli_warn("%s: no call has a probe, so callers are missing from the profile; build with -g",
+                 captures->program->input.path);
 }
 
 static pfc_bytes file_of(pfc_sample_profile *profile, pfc_arena *arena, pfc_arena *scratch,

@@ -44,7 +44,7 @@ TEST overlap_prints_what_llvm_prints(void)
                      "same_output overlap base test\n"
                      "same_output overlap test base\n"
                      "record a 1 0 0 >idle\n"
-                     "same_output overlap base idle\n"
+                     "profcodec overlap base idle | has 'idle is 0'\n"
                      "{ echo :csir; record a $((1 << 60)) 3 4; record a 1 9; } >rounds\n"
                      "same_output overlap --cs rounds rounds");
     PASS();

@@ -159,6 +159,7 @@ int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
     RUN_TEST1(gives_the_bytes_and_text_of_release_22, "record app 22 -O1 -g -no-pie -fuse-ld=lld");
+    RUN_TEST1(gives_the_bytes_and_text_of_release_22, "PROGRAM=many.cpp record app 22 -O0");
     RUN_TEST1(gives_the_bytes_and_text_of_release_22, "record app 22");
     RUN_TEST1(gives_the_bytes_and_text_of_release_22, "dump app after-each-round");
     RUN_TEST1(reads_histograms, 19);

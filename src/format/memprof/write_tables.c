@@ -1,4 +1,5 @@
 /* Versions 0 to 2, which keep frames, and then stacks too, in hash tables. */
+#include "base/sort.h"
 #include "format/memprof/ids.h"
 #include "format/memprof/write.h"
 
@@ -57,20 +58,26 @@ const pfc_memprof_writer pfc_memprof_v1 = {1, sizeof(tables_plan), NULL, put_rec
 
 /* ---- Version 2 ---- */
 
-static bool list_stacks(pfc_memprof_plan *common)
+/* `order` has the ids of the sites, or is NULL for their own order. */
+static bool list_stacks_by(pfc_memprof_plan *common, const uint32_t *order)
 {
     tables_plan *plan = (tables_plan *)common;
     const pfc_memprof_builder *builder = common->builder;
     plan->stacks = PFC_NEW_RAW(builder->scratch, uint32_t, builder->sites.count);
     plan->places = PFC_NEW(builder->scratch, uint32_t, (size_t)builder->stacks.array.count + 1);
     if (!plan->stacks || !plan->places) return false;
-    for (uint32_t link = 1; link <= builder->sites.count; link++) {
-        uint32_t stack = pfc_heap_follow(builder, link)->stack;
+    for (uint32_t i = 0; i < builder->sites.count; i++) {
+        uint32_t stack = pfc_heap_follow(builder, (order ? order[i] : i) + 1)->stack;
         if (plan->places[stack]) continue;
         plan->stacks[plan->stack_count++] = stack;
         plan->places[stack] = plan->stack_count;
     }
     return true;
+}
+
+static bool list_stacks(pfc_memprof_plan *common)
+{
+    return list_stacks_by(common, NULL);
 }
 
 static uint64_t stack_id_of(const void *context, uint32_t place)
@@ -103,11 +110,21 @@ static void put_three_tables(pfc_memprof_plan *plan, pfc_sink *out)
 const pfc_memprof_writer pfc_memprof_v2 = {2, sizeof(tables_plan), list_stacks, put_three_tables,
                                            put_stack_id};
 
+/* Copies of a site may be added long after it was made. Its values tell when that was. */
+static bool was_made_before(const void *sites, uint32_t a, uint32_t b)
+{
+    return ((const pfc_heap_site *)sites)[a].values_at <
+           ((const pfc_heap_site *)sites)[b].values_at;
+}
+
 static bool list_stacks_with_ids(pfc_memprof_plan *common)
 {
     tables_plan *plan = (tables_plan *)common;
     plan->frame_ids = pfc_heap_frame_ids(common->builder);
-    if (!plan->frame_ids || !list_stacks(common)) return false;
+    const pfc_array *sites = &common->builder->sites;
+    const uint32_t *order =
+        pfc_sorted_ids(common->builder->scratch, sites->count, was_made_before, sites->items);
+    if (!plan->frame_ids || !order || !list_stacks_by(common, order)) return false;
     plan->stack_ids =
         pfc_heap_stack_ids(common->builder, plan->frame_ids, plan->stacks, plan->stack_count);
     return plan->stack_ids;

@@ -57,28 +57,22 @@ pfc_status pfc_counters_write_indexed(const pfc_records *records, pfc_arena *scr
 /* A program built with -fprofile-generate says this once, at file scope. Each slot, of 16 bytes on
  * a 32-bit target, counts one call target or memcpy size at one place in the code. There may be 1
  * to 65535; allow twice as many as get used. One place keeps at most 32 values. */
-#define PFC_DEFINE_VALUE_POOL(slots)              \
-    static pfc_value_slot pfc_value_slots[slots]; \
-    pfc_value_pool pfc_program_values = {0, pfc_value_slots, &pfc_value_pool_methods, slots, false}
+#define PFC_DEFINE_VALUE_POOL(slots)                                                   \
+    static pfc_value_slot pfc_value_slots[slots];                                      \
+    static pfc_value_state pfc_value_pool_state;                                       \
+    const pfc_value_pool pfc_program_values = {pfc_value_slots, &pfc_value_pool_state, \
+                                               &pfc_value_pool_methods, slots}
 
-extern pfc_value_pool pfc_program_values;
+extern const pfc_value_pool pfc_program_values;
 
-typedef struct pfc_value_slot pfc_value_slot;
-typedef struct pfc_value_methods pfc_value_methods;
-
-/* Only `dropped` is public. */
-struct pfc_value_pool {
-    uint64_t dropped; /* Events since the last reset that no slot counts. Captures report it. */
-    pfc_value_slot *slots;
-    const pfc_value_methods *methods;
-    uint16_t capacity;
-    volatile bool is_being_written;
-};
+/* The events since the last reset that no slot counts. A capture reports them itself. */
+uint64_t pfc_value_pool_dropped(const pfc_value_pool *pool);
 
 /* What the compiler's hooks call, with interrupts masked. `record` is never read. Each looks at 32
  * slots at most. */
-void pfc_value_pool_count(pfc_value_pool *pool, const void *record, uint32_t site, uintptr_t value);
-void pfc_value_pool_count_size(pfc_value_pool *pool, const void *record, uint32_t site,
+void pfc_value_pool_count(const pfc_value_pool *pool, const void *record, uint32_t site,
+                          uintptr_t value);
+void pfc_value_pool_count_size(const pfc_value_pool *pool, const void *record, uint32_t site,
                                uint64_t size);
 
 /* ---- For ports: where the linker put things. Each section is aligned and padded to 8. ---- */
@@ -87,8 +81,8 @@ struct pfc_counters {
     const uint64_t *version; /* __llvm_profile_raw_version: 10 or 11, with the flags. */
     /* 0 until the first reset, and then 1 more than the captures since the last. */
     uint32_t *serial;
-    pfc_value_pool *values; /* May be NULL. */
-    pfc_bytes build_id;     /* Not aligned or padded. */
+    const pfc_value_pool *values; /* May be NULL. */
+    pfc_bytes build_id;           /* Not aligned or padded. */
     pfc_bytes counters, bitmap;
 };
 
@@ -99,9 +93,24 @@ struct pfc_records {
 
 /* ---- Private ---- */
 
-struct pfc_value_slot {
-    uint64_t tally; /* The count above 16 bits of site; 0 in a free slot. */
+typedef struct pfc_value_slot {
+    uint64_t tally; /* The count below 16 bits of site; 0 in a free slot. */
     uintptr_t record, value;
+} pfc_value_slot;
+
+typedef struct pfc_value_state {
+    uint64_t dropped;
+    volatile bool is_being_written;
+} pfc_value_state;
+
+typedef struct pfc_value_methods pfc_value_methods;
+
+/* Constant, so that the hooks are safe before start-up code has set up RAM. */
+struct pfc_value_pool {
+    pfc_value_slot *slots;
+    pfc_value_state *state;
+    const pfc_value_methods *methods;
+    uint16_t capacity;
 };
 
 extern const pfc_value_methods pfc_value_pool_methods;

@@ -15,8 +15,6 @@
 extern const uint8_t pfc_build_id_start[], pfc_build_id_size[];
 extern const uint8_t pfc_counters_start[], pfc_counters_size[];
 extern const uint8_t pfc_bitmap_start[], pfc_bitmap_size[];
-extern const uint8_t pfc_standalone_records_start[], pfc_standalone_records_size[];
-extern const uint8_t pfc_standalone_names_start[], pfc_standalone_names_size[];
 #define SECTION(name) {pfc_##name##_start, (size_t)pfc_##name##_size}
 
 /* Instrumented objects name this, to draw the runtime out of its archive. */
@@ -25,16 +23,13 @@ const int __llvm_profile_runtime = 0;
 /* The compiler defines its own if it has flags to add. */
 __attribute__((weak)) const uint64_t __llvm_profile_raw_version = PFC_RAW_VERSION;
 
-__attribute__((weak)) extern pfc_value_pool pfc_program_values;
+__attribute__((weak)) extern const pfc_value_pool pfc_program_values;
 
 static uint32_t serial;
 
 const pfc_counters pfc_program_counters = {&__llvm_profile_raw_version, &serial,
                                            &pfc_program_values,         SECTION(build_id),
                                            SECTION(counters),           SECTION(bitmap)};
-
-const pfc_records pfc_program_records = {&pfc_program_counters, SECTION(standalone_records),
-                                         SECTION(standalone_names)};
 
 /* The first priority that is not the C library's. */
 __attribute__((constructor(101))) static void reset_at_start(void)

@@ -70,8 +70,8 @@ static inline const pfc_record_tail *pfc_tail_of(const pfc_records *records,
 
 /* The writers reach a pool only through these, so a program without one links none of them. */
 struct pfc_value_methods {
-    void (*clear)(pfc_value_pool *pool);
-    void (*put_captured)(pfc_value_pool *pool, pfc_capture_writer *writer);
+    void (*clear)(const pfc_value_pool *pool);
+    void (*put_captured)(const pfc_value_pool *pool, pfc_capture_writer *writer);
     /* The blocks of all records, as a raw profile has them. */
     void (*put_raw)(const pfc_records *records, pfc_sink *out);
     /* One record's block, as an indexed profile has it. The caller sets `is_being_written`. */

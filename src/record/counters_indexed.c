@@ -283,9 +283,9 @@ static pfc_status write_file(name_index *index, pfc_sink *out)
                                      pfc_counters_flags(counters),
                                      {[PFC_SECTION_FUNCTIONS] = {emit_functions, index},
                                       [PFC_SECTION_BINARY_IDS] = {emit_build_id, index}}};
-    if (counters->values) counters->values->is_being_written = true;
+    if (counters->values) counters->values->state->is_being_written = true;
     pfc_status status = pfc_indexed_write(&parts, out);
-    if (counters->values) counters->values->is_being_written = false;
+    if (counters->values) counters->values->state->is_being_written = false;
     return status;
 }
 

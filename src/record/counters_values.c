@@ -48,7 +48,8 @@ static inline pfc_value_slot *next_value(place_walk *walk)
     return NULL;
 }
 
-void pfc_value_pool_count(pfc_value_pool *pool, const void *record, uint32_t site, uintptr_t value)
+void pfc_value_pool_count(const pfc_value_pool *pool, const void *record, uint32_t site,
+                          uintptr_t value)
 {
     place_walk walk = walk_of(pool, record, site);
     pfc_value_slot *slot, *rarest = NULL;
@@ -59,25 +60,25 @@ void pfc_value_pool_count(pfc_value_pool *pool, const void *record, uint32_t sit
         }
         if (!rarest || slot->tally < rarest->tally) rarest = slot;
     }
-    bool may_change = !pool->is_being_written && site <= LARGEST_SITE;
+    bool may_change = !pool->state->is_being_written && site <= LARGEST_SITE;
     if (may_change && walk.free) {
         *walk.free = (pfc_value_slot){(uint64_t)site << SITE_SHIFT | 1, walk.record, value};
         return;
     }
-    pool->dropped++;
+    pool->state->dropped++;
     if (!may_change || !rarest) return;
     /* Newcomers wear the rarest value down, so a frequent one wins a slot however late it comes. */
     if (count_of(rarest) == 1) {
         rarest->value = value;
     } else {
         rarest->tally--;
-        pool->dropped++;
+        pool->state->dropped++;
     }
 }
 
 /* LLVM's classes of size: 0 to 8, each power of two up to 512, and the range after each of those.
  */
-void pfc_value_pool_count_size(pfc_value_pool *pool, const void *record, uint32_t site,
+void pfc_value_pool_count_size(const pfc_value_pool *pool, const void *record, uint32_t site,
                                uint64_t size)
 {
     uint32_t least = size > 512 ? 513 : (uint32_t)size, power = 8;
@@ -85,19 +86,24 @@ void pfc_value_pool_count_size(pfc_value_pool *pool, const void *record, uint32_
     pfc_value_pool_count(pool, record, site, least > power ? power + 1 : least);
 }
 
-static void clear(pfc_value_pool *pool)
+uint64_t pfc_value_pool_dropped(const pfc_value_pool *pool)
 {
-    pool->is_being_written = true;
-    for (uint32_t i = 0; i < pool->capacity; i++)
-        ((volatile pfc_value_slot *)pool->slots)[i].tally = 0;
-    pool->is_being_written = false;
-    pool->dropped = 0;
+    return pool->state->dropped;
 }
 
-static void put_captured(pfc_value_pool *pool, pfc_capture_writer *writer)
+static void clear(const pfc_value_pool *pool)
 {
-    pool->is_being_written = true;
-    pfc_capture_put(writer, pool->dropped);
+    pool->state->is_being_written = true;
+    for (uint32_t i = 0; i < pool->capacity; i++)
+        ((volatile pfc_value_slot *)pool->slots)[i].tally = 0;
+    pool->state->is_being_written = false;
+    pool->state->dropped = 0;
+}
+
+static void put_captured(const pfc_value_pool *pool, pfc_capture_writer *writer)
+{
+    pool->state->is_being_written = true;
+    pfc_capture_put(writer, pool->state->dropped);
     for (const pfc_value_slot *slot = pool->slots; slot < pool->slots + pool->capacity; slot++) {
         if (slot->tally == 0) continue;
         pfc_capture_put(writer, slot->record);
@@ -105,7 +111,7 @@ static void put_captured(pfc_value_pool *pool, pfc_capture_writer *writer)
         pfc_capture_put(writer, slot->value);
         pfc_capture_put(writer, count_of(slot));
     }
-    pool->is_being_written = false;
+    pool->state->is_being_written = false;
 }
 
 typedef struct function_values {
@@ -175,7 +181,7 @@ static pfc_value_source source_of(const function_values *function)
 static void put_raw(const pfc_records *records, pfc_sink *out)
 {
     const uint16_t one = 1;
-    records->counters->values->is_being_written = true;
+    records->counters->values->state->is_being_written = true;
     for (size_t i = 0, count = pfc_record_count(records); i < count; i++) {
         function_values function = {records, pfc_record_at(records, i)};
         pfc_value_source source = source_of(&function);
@@ -183,7 +189,7 @@ static void put_raw(const pfc_records *records, pfc_sink *out)
         source.big_endian = *(const uint8_t *)&one == 0;
         if (source.sites[0] || source.sites[1] || source.sites[2]) pfc_put_values(out, &source);
     }
-    records->counters->values->is_being_written = false;
+    records->counters->values->state->is_being_written = false;
     pfc_sink_flush(out);
 }
 

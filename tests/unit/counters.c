@@ -1,5 +1,5 @@
-/* The recorder over sections that are laid out by hand. tests/interop/counters.c has LLVM judge it
- * on those of real programs. */
+/* The recorder over sections that are laid out by hand. tests/interop/device_counters.c has LLVM
+ * judge it on those of real programs. */
 #include "format/capture/counters.h"
 #include "coding/md5.h"
 #include "record/counters.h"
@@ -15,6 +15,7 @@ static pfc_counters counters;
 static pfc_records records;
 
 static pfc_value_slot slots[48];
+static pfc_value_state pool_state;
 static pfc_value_pool pool;
 
 static pfc_bytes name_of(size_t function)
@@ -58,7 +59,7 @@ static void lay_out(size_t functions, uint32_t flags)
 
 static void add_pool(uint16_t capacity)
 {
-    pool = (pfc_value_pool){0, slots, &pfc_value_pool_methods, capacity, false};
+    pool = (pfc_value_pool){slots, &pool_state, &pfc_value_pool_methods, capacity};
     counters.values = &pool;
     pfc_counters_reset(&counters);
 }
@@ -182,7 +183,7 @@ TEST every_full_arena_and_sink_is_a_status(void)
         pfc_sink failing = sink_failing_after(&budget);
         ASSERT_STATUS(PFC_SINK_FAILED, write_indexed(sizeof memory, &failing));
     }
-    ASSERT_FALSE(pool.is_being_written);
+    ASSERT_FALSE(pool_state.is_being_written);
     PASS();
 }
 
@@ -220,8 +221,8 @@ TEST every_event_is_counted_or_dropped(void)
             uint32_t site = random_below(&state, 2);
             pfc_value_pool_count(&pool, record, site, 1 + random_below(&state, 4));
         }
-        ASSERT_EQ(300, pool_count(0) + pool.dropped);
-        ASSERT_EQ(capacity < 3 * 2 * 4, pool.dropped > 0);
+        ASSERT_EQ(300, pool_count(0) + pfc_value_pool_dropped(&pool));
+        ASSERT_EQ(capacity < 3 * 2 * 4, pfc_value_pool_dropped(&pool) > 0);
     }
     PASS();
 }
@@ -234,7 +235,19 @@ TEST a_frequent_value_wins_a_slot_late(void)
         pfc_value_pool_count(&pool, record_of(0), 0, 1 + event % 32);
     for (int event = 0; event < 100; event++) pfc_value_pool_count(&pool, record_of(0), 0, 1000);
     ASSERT_EQ(98, pool_count(1000));
-    ASSERT_EQ(5, pool.dropped);
+    ASSERT_EQ(5, pfc_value_pool_dropped(&pool));
+    PASS();
+}
+
+TEST a_pool_may_count_before_its_ram_is_cleared(void)
+{
+    lay_out(0, 0);
+    add_pool(PFC_COUNT(slots));
+    memset(slots, 0xa5, sizeof slots);
+    pfc_value_pool_count_size(&pool, record_of(0), 0, 100);
+    pfc_counters_reset(&counters);
+    pfc_value_pool_count_size(&pool, record_of(0), 0, 4);
+    ASSERT(pool_count(0) == 1 && pfc_value_pool_dropped(&pool) == 0);
     PASS();
 }
 
@@ -266,6 +279,7 @@ int main(int argc, char **argv)
     RUN_TEST(indexed_writer_refuses_what_it_cannot_name);
     RUN_TEST(every_event_is_counted_or_dropped);
     RUN_TEST(a_frequent_value_wins_a_slot_late);
+    RUN_TEST(a_pool_may_count_before_its_ram_is_cleared);
     RUN_TEST(sizes_fall_into_llvms_classes);
     GREATEST_MAIN_END();
 }

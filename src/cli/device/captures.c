@@ -2,6 +2,7 @@
 #include "base/scan.h"
 #include "cli/device/firmware.h"
 #include "cli/device/kinds.h"
+#include "format/capture/line.h"
 
 #include <stdlib.h>
 
@@ -136,6 +137,15 @@ static void refuse_time_scale(const cli_device_options *options)
         cli_fail("--time-scale needs a console log with a heap capture, and --binary-file");
 }
 
+/* A log's first lines may look like a text profile, of which detection searches only the start. */
+static bool is_log(const cli_input *input)
+{
+    pfc_bytes file = input->file.bytes;
+    return input->format == PFC_FORMAT_CAPTURE ||
+           (pfc_format_is_text(input->format) &&
+            pfc_find(file, PFC_TEXT(PFC_LINE_LEAD)) < file.size);
+}
+
 void cli_expand_captures(const cli_options *common, const cli_device_options *options,
                          cli_batch *batch)
 {
@@ -147,7 +157,7 @@ void cli_expand_captures(const cli_options *common, const cli_device_options *op
     cli_batch expanded = {.failure_mode = batch->failure_mode};
     cli_captures shared = {.options = options};
     for (cli_input *input = batch->inputs; input < batch->inputs + batch->count; input++) {
-        if (!cli_input_load(input) || input->format != PFC_FORMAT_CAPTURE) {
+        if (!cli_input_load(input) || !is_log(input)) {
             cli_input_unload(input);
             cli_batch_append(&expanded, *input);
             continue;

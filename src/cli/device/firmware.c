@@ -77,6 +77,15 @@ static bool records_are_sound(const pfc_raw_part *part)
     return true;
 }
 
+/* One object with one-byte counters sets the flag for all, and wider counters then leave gaps. */
+static bool mixes_widths(const pfc_raw_part *part)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < part->record_count; i++)
+        bytes += pfc_raw_u32(part, pfc_raw_record(part, i) + part->fields.counter_count);
+    return part->flags & PFC_FLAG_BYTE_COVERAGE && bytes > 0 && bytes + 8 <= part->counters.size;
+}
+
 /* Makes the blank profile, and tells whether the records are of that version. */
 static bool try_version(cli_firmware *firmware, uint64_t version, pfc_arena *arena)
 {
@@ -95,6 +104,14 @@ static bool try_version(cli_firmware *firmware, uint64_t version, pfc_arena *are
     return pfc_raw_next_part(&in, &firmware->part) && records_are_sound(&firmware->part);
 }
 
+/* The compiler describes counters in DWARF under this name. */
+static bool has_counters_in_debug_info(const pfc_elf *elf)
+{
+    pfc_elf_section strings;
+    return pfc_elf_find_section(elf, PFC_TEXT(".debug_str"), &strings) &&
+           pfc_find(strings.contents, PFC_TEXT("CFG Hash")) < strings.contents.size;
+}
+
 const char *cli_firmware_open(cli_firmware *firmware, const pfc_elf *elf, uint64_t version,
                               pfc_arena *arena)
 {
@@ -110,8 +127,11 @@ const char *cli_firmware_open(cli_firmware *firmware, const pfc_elf *elf, uint64
         return "it has no counters in __llvm_prf_cnts: either nothing was compiled with "
                "-fprofile-instr-generate or -fprofile-generate, or the linker script folds them "
                "into another section, where only profcodec.ld should place them";
-    if (!firmware->is_correlated &&
-        !(firmware->records.contents.size && firmware->names.contents.size))
+    bool lacks_records = !firmware->is_correlated &&
+                         !(firmware->records.contents.size && firmware->names.contents.size);
+    if (lacks_records && has_counters_in_debug_info(elf))
+        return "llvm-cov cannot use -profile-correlate=debug-info: drop that flag";
+    if (lacks_records)
         return "__llvm_prf_data or __llvm_prf_names is missing: either the file was stripped, or "
                "the linker script folds them into another section, where only profcodec.ld should "
                "place them";
@@ -120,10 +140,12 @@ const char *cli_firmware_open(cli_firmware *firmware, const pfc_elf *elf, uint64
     /* Without flags to add, the compiler leaves the version to port/clang-abi, which another
      * compiler may have built. */
     uint32_t number = (uint32_t)version;
-    if ((number == 10 || number == 11) &&
-        (try_version(firmware, version, arena) || try_version(firmware, version ^ 1, arena)))
-        return NULL;
-    return "its function records do not match its counters: either it was not built by one clang "
-           "from 19 to 23, or the linker script folds some counters or bitmaps into another "
-           "section";
+    if ((number != 10 && number != 11) ||
+        !(try_version(firmware, version, arena) || try_version(firmware, version ^ 1, arena)))
+        return "its function records do not match its counters: either it was not built by one "
+               "clang from 19 to 23, or the linker script folds some counters or bitmaps into "
+               "another section";
+    if (mixes_widths(&firmware->part))
+        return "only some of its objects have one-byte counters: compile all with the same flags";
+    return NULL;
 }

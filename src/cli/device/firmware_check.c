@@ -78,8 +78,7 @@ static const char *flag_mistake(const cli_firmware *firmware)
         has_symbol(elf, "__llvm_profile_instrument_memop"))
         return "-profile-correlate does not work with value profiling: drop that flag, or add "
                "-mllvm -disable-vp";
-    if (flags & PFC_FLAG_DEBUG_CORRELATED ? !(flags & PFC_FLAG_IR)
-                                          : !has_section(elf, "__llvm_covdata"))
+    if (flags & PFC_FLAG_DEBUG_CORRELATED && !(flags & PFC_FLAG_IR))
         return "llvm-cov cannot use -profile-correlate=debug-info: drop that flag";
     return NULL;
 }

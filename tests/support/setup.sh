@@ -8,7 +8,7 @@ packages="gcc gcc-multilib g++ make cmake pkg-config git libxml2-utils groff-bas
     clang-15 llvm-15 libclang-common-15-dev clang-14 llvm-14 libclang-rt-14-dev
     clang-13 llvm-13 libclang-common-13-dev
     gcc-12-aarch64-linux-gnu gcc-12-riscv64-linux-gnu
-    gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm qemu-user"
+    gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm qemu-user gdb-multiarch patch"
 
 missing=
 for package in $packages; do

@@ -1,0 +1,67 @@
+# What the counter recorder costs under QEMU, what PGO gains, and how fast a log is merged.
+. "$(dirname "$0")/race.bash"
+. "$ROOT/tests/fixtures/device/tools.sh"
+export MAKEFLAGS=
+
+# build MODE [FLAGS]: builds and runs $program.
+build() {
+    firmware SRC="$DEVICE/$program.c" MODE="$1" FW_CFLAGS="$STB $2" >/dev/null
+}
+
+section_size() {
+    llvm-size-22 -A firmware.elf | awk -v names="^($1)$" '$1 ~ names { n += $2 } END { print n + 0 }'
+}
+
+# row TITLE: of the last run, against $base instructions.
+row() {
+    printf '| %s | %d | %s | %d | %d | %d |\n' "$1" "$(instructions)" \
+        "$(awk "BEGIN { printf \"%.2fx\", $(instructions) / $base }")" \
+        "$(section_size '.text|.rodata')" "$(section_size '__llvm_prf_(cnts|bits)')" \
+        "$(grep '^@pfc' console.log | wc -c)"
+}
+
+program=images
+printf '\n| stb_image on the M3 | Instructions | Ratio | Flash | Counter RAM | Capture |\n'
+echo '|---|---|---|---|---|---|'
+build plain
+base=$(instructions)
+row 'No instrumentation'
+build coverage; row Coverage
+build coverage -fcoverage-mcdc; row 'Coverage with MC/DC'
+build coverage -fprofile-update=atomic; row 'Coverage, atomic'
+build coverage '-mllvm -enable-single-byte-coverage'; row 'Coverage, one-byte counters'
+build pgo '-mllvm -disable-vp'; row 'PGO training without values'
+build pgo; row 'PGO training'
+
+printf '\n| PGO on the M3 | Instructions before | After | Change | Flash before | After |\n'
+echo '|---|---|---|---|---|---|'
+for program in tables rectangles images; do
+    for level in -Os -O2; do
+        build pgo $level
+        merge_log console.log
+        build plain $level
+        set -- $(instructions) $(section_size '.text|.rodata')
+        build plain "$level -fprofile-use=$PWD/log.profdata"
+        change=$(awk "BEGIN { printf \"%+.1f%%\", 100 * $(instructions) / $1 - 100 }")
+        echo "| $program $level | $1 | $(instructions) | $change | $2 | $(section_size '.text|.rodata') |"
+    done
+done
+
+printf '\n| Output of coverage with MC/DC | Capture | .profraw | Ratio | .profdata |\n'
+echo '|---|---|---|---|---|'
+for run in 'm3 images 150' 'm0 rectangles 30' 'm3 tables 40'; do
+    run_stb $run $MCDC
+    set -- $(wc -c <device.log) $(wc -c <device.profraw) $(wc -c <device.profdata)
+    echo "| ${run% *} | $1 | $2 | 1/$(awk "BEGIN { printf \"%.1f\", $2 / $1 }") | $3 |"
+done
+
+# LLVM reads no log, so it gets the same runs as raw profiles in one file.
+run_stb m3 images 150 $MCDC
+heading 'Runs of stb_image'
+for boots in 100 1000 10000; do
+    seq $boots | sed 's/.*/device.log/' | xargs cat | sed 's/^/[12:00:00.000] /' >boots.log
+    seq $boots | sed 's/.*/device.profraw/' | xargs cat >boots.profraw
+    race "$boots" 'profcodec merge boots.log --binary-file firmware.elf -o ours.profdata' \
+        'llvm-profdata-22 merge boots.profraw -o theirs.profdata'
+done
+rm boots.log boots.profraw

@@ -1,0 +1,155 @@
+/* Console logs on the command line. */
+#include "support/shell.h"
+
+#define TOOLS ". $FIXTURES/device/tools.sh; "
+#define MERGE "profcodec merge --binary-file firmware.elf -o log.profdata "
+
+/* Of repeats.c, whose five captures also go into 1.log to 5.log. */
+TEST only_the_last_capture_of_a_run_counts(void)
+{
+    ASSERT_SHELL(TOOLS
+                 "compile_machine $BUILD/m3/cc $MCDC\n"
+                 "$BUILD/m3/cc $DEVICE/repeats.c machine.o digits.o -Wl,--build-id=sha1 \\\n"
+                 "  -o firmware.elf\n"
+                 "$BUILD/m3/run firmware.elf >console.log\n"
+                 "awk '/^@pfc1 \\.\\./ { n++ } { print >n \".log\" }' console.log\n"
+                 "merge_log console.log\n"
+                 "[ $(count_of run_machine 1) = 1111 ]\n"
+                 "cp log.profdata clean.profdata\n"
+                 "profcodec check console.log | has 'counter captures: 5'\n"
+                 "profcodec show console.log --binary-file firmware.elf | has 'functions: 9$'");
+    PASS();
+}
+
+TEST runs_are_told_apart_where_captures_are_absent(void)
+{
+    static const struct {
+        const char *captures;
+        int rounds;
+    } cases[] = {{"2 3", 11}, {"2 4", 111}, {"4 1", 105}, {"1 1 2", 14}, {"4 3 3", 103}};
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++)
+        ASSERT_SHELL(TOOLS "for n in %s; do cat $n.log; done >some.log\n"
+                           "merge_log some.log\n"
+                           "[ $(count_of run_machine 1) = %d ]",
+                     cases[i].captures, cases[i].rounds);
+    PASS();
+}
+
+/* The serial numbers follow on, but a count falls. */
+TEST a_boot_whose_first_capture_is_absent_takes_nothing_away(void)
+{
+    ASSERT_SHELL(TOOLS "cat 5.log 2.log >some.log\n"
+                       "merge_log some.log\n"
+                       "[ $(count_of run_machine 1) = 1010 ]");
+    PASS();
+}
+
+TEST boots_and_weights_add_up(void)
+{
+    ASSERT_SHELL(TOOLS "cat console.log console.log >boots.log\n"
+                       "merge_log console.log --weighted-input=10,boots.log\n"
+                       "[ $(count_of run_machine 1) = $((21 * 1111)) ]");
+    PASS();
+}
+
+TEST a_log_reads_as_terminals_save_it(void)
+{
+    static const char *const filters[] = {
+        "sed 's/^/[2027-01-04 12:00:00.123] /; s/$/\\r/'",
+        "sed 's/^/\\x1b[0;32mI (310) prof: /; s/$/\\x1b[0m  /'",
+        "sed 's/$/\\n\\nsensor: 21.5 C, mail root@pfc.example/'",
+        "printf '\\xef\\xbb\\xbf# saved by minicom\\n'; head -c -1",
+        "printf '\\0\\xff\\xfe\\x81'; sed 's/^/\\x00\\xf8/'; cat firmware.elf | tr -d @",
+        "printf '\\xff\\xfe\\0\\x81'; cat",
+        "printf 'boot\\n1\\n1\\n'; yes 7 | head -n 50000 || true; cat",
+        "printf 'uptime:10:0\\n 1: 10\\n'; yes ' 2: 7' | head -n 50000 || true; cat",
+        "tr '\\n' '\\r'",
+        "sed 's/.*/{\"log\": \"&\"}/'",
+    };
+    for (size_t i = 0; i < sizeof filters / sizeof filters[0]; i++)
+        ASSERT_SHELL("(%s) <console.log >saved.log\n" MERGE "saved.log\n"
+                     "cmp clean.profdata log.profdata",
+                     filters[i]);
+    PASS();
+}
+
+TEST damage_is_named_and_spares_other_captures(void)
+{
+    static const char *const cases[][2] = {
+        {"sed '2s/./#/12'", "cut short or has stray characters"},
+        {"sed '2s/^.\\{9\\}/&x/'", "its CRC does not match"},
+        {"sed 2d", "expected number 1, found number 2"},
+        {"sed '2s/pfc1/pfc2/'", "of version 2"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++)
+        ASSERT_SHELL(TOOLS "{ cat 2.log; %s <5.log; cat 3.log; } >bad.log\n"
+                           "place=bad.log:$(($(wc -l <2.log) + 2))\n"
+                           "rm -f log.profdata\n"
+                           "refuses \"$place: .*%s\" merge_log bad.log\n"
+                           "[ ! -e log.profdata ]\n"
+                           "refuses $place profcodec check bad.log\n"
+                           "merge_log bad.log --failure-mode=all 2>&1 | has \"warning: $place\"\n"
+                           "[ $(count_of run_machine 1) = 11 ]",
+                     cases[i][0], cases[i][1]);
+    PASS();
+}
+
+TEST the_wrong_elf_is_refused_with_both_ids(void)
+{
+    ASSERT_SHELL(TOOLS "id_of() { llvm-readelf-22 -n $1 | sed -n 's/.*Build ID: //p'; }\n"
+                       "$BUILD/m3/cc $DEVICE/repeats.c machine.o digits.o -O1 -o other.elf\n"
+                       "refuses \"$(id_of firmware.elf).*other.elf is $(id_of other.elf)\" \\\n"
+                       "  profcodec merge console.log --binary-file other.elf -o x\n"
+                       "refuses 'need --binary-file' profcodec merge console.log -o x\n"
+                       "llvm-objcopy-22 -R __llvm_prf_names firmware.elf stripped.elf\n"
+                       "refuses 'stripped.elf: .* stripped' \\\n"
+                       "  profcodec merge console.log --binary-file stripped.elf -o x");
+    PASS();
+}
+
+TEST firmware_without_a_build_id_is_refused(void)
+{
+    ASSERT_SHELL(TOOLS "mkdir bare; cd bare\n"
+                       "LINK=\"$STANDALONE -Wl,--build-id=none\" run_machine m3 $COVERAGE\n"
+                       "refuses 'link the firmware with -Wl,--build-id' merge_log device.log\n"
+                       "diff <(as_text device.profraw) <(as_text device.profdata)");
+    PASS();
+}
+
+TEST utf16_is_named(void)
+{
+    ASSERT_SHELL("iconv -t UTF-16 console.log >wide.log\n"
+                 "refuses UTF-16 " MERGE "wide.log");
+    PASS();
+}
+
+/* Devices in the field keep writing these, so the files in `frozen` never change. */
+TEST captures_of_version_1_stay_readable(const char *name)
+{
+    ASSERT_SHELL(TOOLS "frozen=$DEVICE/frozen/%s\n"
+                       "yaml2obj-22 $frozen.yaml -o frozen.elf\n"
+                       "profcodec merge $frozen.log --binary-file frozen.elf -o frozen.profdata\n"
+                       "as_text frozen.profdata | diff $frozen.proftext -",
+                 name);
+    PASS();
+}
+
+GREATEST_MAIN_DEFS();
+
+int main(int argc, char **argv)
+{
+    GREATEST_MAIN_BEGIN();
+    RUN_TEST(only_the_last_capture_of_a_run_counts);
+    RUN_TEST(runs_are_told_apart_where_captures_are_absent);
+    RUN_TEST(a_boot_whose_first_capture_is_absent_takes_nothing_away);
+    RUN_TEST(boots_and_weights_add_up);
+    RUN_TEST(a_log_reads_as_terminals_save_it);
+    RUN_TEST(damage_is_named_and_spares_other_captures);
+    RUN_TEST(the_wrong_elf_is_refused_with_both_ids);
+    RUN_TEST(firmware_without_a_build_id_is_refused);
+    RUN_TEST(utf16_is_named);
+    RUN_TEST1(captures_of_version_1_stay_readable, "mcdc");
+    RUN_TEST1(captures_of_version_1_stay_readable, "bytes");
+    RUN_TEST1(captures_of_version_1_stay_readable, "values");
+    GREATEST_MAIN_END();
+}

@@ -38,11 +38,9 @@ rv32.triple := riscv32-none-elf
 rv32.cpu := -march=rv32imafdc -mabi=ilp32d
 rv32.qemu := qemu-riscv32
 
-# What recorders use. Targets that run no unit tests build no more of the core than this.
-RECORDING_SOURCES = $(wildcard src/format/*.c) \
-	$(call sources_in,$(addprefix src/,base coding format/capture format/instr record))
-m4f.core = $(RECORDING_SOURCES)
-rv32.core = $(RECORDING_SOURCES)
+# Targets that run no unit tests build only what firmware uses of the core.
+m4f.core = $(call sources_of,device)
+rv32.core = $(call sources_of,device)
 
 NEWLIB_HEADERS := -isystem /usr/lib/arm-none-eabi/include/nano -isystem /usr/lib/arm-none-eabi/include
 gcc_library = $(shell arm-none-eabi-gcc -mthumb $($1.cpu) -print-file-name=$2)

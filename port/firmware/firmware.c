@@ -1,4 +1,5 @@
-/* Counts the instructions that the program takes, by the time that QEMU gives to each. */
+/* Counts the instructions that the program takes, to the nearest 16, by the time that QEMU gives
+ * to each. */
 #include "firmware.h"
 
 #include "boards/board.h"
@@ -16,14 +17,15 @@ static void print(const char *text)
 
 __attribute__((constructor(103))) static void start_counting(void)
 {
-    start = pfc_board_ticks();
+    pfc_board_start_microseconds();
+    start = pfc_board_microseconds();
 }
 
 __attribute__((destructor(103))) static void print_count(void)
 {
-    uint64_t ticks = pfc_board_ticks() - start;
-    uint32_t count = (uint32_t)(ticks * FIRMWARE_INSTRUCTIONS_PER_SECOND / pfc_board_clock_hz);
-    char digits[11] = "", *first = digits + sizeof digits - 1;
+    uint64_t microseconds = pfc_board_microseconds() - start;
+    uint64_t count = microseconds * FIRMWARE_INSTRUCTIONS_PER_SECOND / 1000000;
+    char digits[21] = "", *first = digits + sizeof digits - 1;
     do *--first = (char)('0' + count % 10);
     while (count /= 10);
     print("\nfirmware: ran ");

@@ -2,8 +2,6 @@
  * this file, the recorder and its clock without those flags. */
 #include "profcodec/heap.h"
 
-#include <string.h>
-
 void __memprof_init(void);
 void __memprof_version_mismatch_check_v1(void);
 void __memprof_load(const void *address);
@@ -42,18 +40,18 @@ void *__memprof_memcpy(void *to, const void *from, size_t size)
 {
     record_range(from, size);
     record_range(to, size);
-    return memcpy(to, from, size);
+    return __builtin_memcpy(to, from, size);
 }
 
 void *__memprof_memmove(void *to, const void *from, size_t size)
 {
     record_range(from, size);
     record_range(to, size);
-    return memmove(to, from, size);
+    return __builtin_memmove(to, from, size);
 }
 
 void *__memprof_memset(void *to, int byte, size_t size)
 {
     record_range(to, size);
-    return memset(to, byte, size);
+    return __builtin_memset(to, byte, size);
 }

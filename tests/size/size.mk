@@ -6,7 +6,7 @@ SIZE_RESULTS := $(call results_of,$(SIZE_PROGRAMS))
 RESULTS += $(SIZE_RESULTS) $(BUILD)/tests/size/symbols.result
 
 $(foreach target,m0 m3,$(eval $(call target_library,$(target)-Oz,$(target),-Oz,\
-	$(call sources_in,$(addprefix src/,base coding format/capture record)))))
+	$(call sources_of,device))))
 
 measure_size = BUILD=$(BUILD) LLVM=$(LLVM) FLAGS='$(CORE_FLAGS) -Iport -Itests' \
 	$(foreach target,m0 m3,FLAGS_$(target)='$($(target).flags)' LIBC_$(target)='$($(target).libc)') \

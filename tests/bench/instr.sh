@@ -26,3 +26,19 @@ merge_race "Raw files of $(ls programs | wc -l) programs that share functions" p
 merge_race "One raw file" coverage/0.profraw
 print_race '`show --all-functions --counts`' 'show --all-functions --counts base.profdata'
 print_race '`overlap`' 'overlap base.profdata test.profdata'
+
+clang++-22 -O2 -w -I"$ROOT/include" $(llvm-config-22 --cxxflags) "$ROOT/tests/bench/instr_look_up.cpp" \
+    "$BUILD/libprofcodec.a" $(llvm-config-22 --ldflags --libs) -o look_up
+printf '\n| Look-up | `pfc_instr_find` | `pfc_instr_find_each` | `getFunctionCounts` |\n'
+printf '|---|---|---|---|\n'
+for file in base.profdata indexed/0.profdata; do
+    ./look_up $file | awk -v job="Among $(functions $file)" '{
+        printf "| %s | %d ns, %.1fx | %d ns, %.1fx | %d ns |\n", job, $1, $3 / $1, $2, $3 / $2, $3 }'
+done
+
+printf '\n| IR PGO inputs | Time | Memory |\n|---|---|---|\n'
+for count in 1000 100000; do
+    awk -v count=$count 'BEGIN { while (count--) print "pgo/" count % 400 ".profraw" }' >list
+    /usr/bin/time -f '%e %M' profcodec merge -f list -o ours 2>&1 |
+        awk -v count=$count '{ printf "| %d | %.2f s | %.0f MiB |\n", count, $1, $2 / 1024 }'
+done

@@ -103,16 +103,55 @@ static inline bool take_record(const pfc_instr_index *index, pfc_table_item *ite
            take_any_record(&index->container, &item->value, record, err);
 }
 
-pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes name, uint64_t hash,
-                          pfc_instr_record *record, pfc_error *err)
+static pfc_status find(const pfc_instr_index *index, pfc_bytes name, uint64_t name_hash,
+                       uint64_t hash, pfc_instr_record *record, pfc_error *err)
 {
-    pfc_table_item item = {.hash = pfc_md5(name)};
+    pfc_table_item item = {.hash = name_hash};
     pfc_status status = pfc_table_find(&index->table, item.hash, name, &item.value, err);
     if (status != PFC_OK) return status;
     item.key = (pfc_bytes){item.value.data - name.size, name.size};
     while (item.value.size && take_record(index, &item, record, err))
         if (record->hash == hash) return PFC_OK;
     return err->status == PFC_OK ? PFC_NOT_FOUND : err->status;
+}
+
+pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes name, uint64_t hash,
+                          pfc_instr_record *record, pfc_error *err)
+{
+    return find(index, name, pfc_md5(name), hash, record, err);
+}
+
+static void prefetch_chain(const pfc_table *table, uint64_t hash)
+{
+    enum { USUAL_ITEM = 256, CACHE_LINE = 64 };
+    size_t bucket = (size_t)hash & table->bucket_mask;
+    uint64_t at = pfc_load_u64(table->file.data + table->buckets_at + bucket * sizeof at);
+    if (at > table->file.size || table->file.size - at < USUAL_ITEM) return;
+    for (size_t i = 0; i < USUAL_ITEM; i += CACHE_LINE) PFC_PREFETCH(table->file.data + at + i);
+}
+
+pfc_status pfc_instr_find_each(const pfc_instr_index *index, pfc_instr_record *records,
+                               size_t count, pfc_error *err)
+{
+    enum { BATCH = 128 };
+    pfc_bytes names[BATCH];
+    uint64_t name_hashes[BATCH];
+    for (size_t size; count && err->status == PFC_OK; records += size, count -= size) {
+        size = count < BATCH ? count : BATCH;
+        for (size_t i = 0; i < size; i++) {
+            names[i] = records[i].name;
+            PFC_PREFETCH(names[i].data);
+        }
+        pfc_md5_each(names, size, name_hashes);
+        for (size_t i = 0; i < size; i++) prefetch_chain(&index->table, name_hashes[i]);
+        for (size_t i = 0; i < size; i++) {
+            pfc_instr_record absent = {
+                .name_hash = name_hashes[i], .hash = records[i].hash, .name = names[i]};
+            if (find(index, names[i], name_hashes[i], absent.hash, &records[i], err) != PFC_OK)
+                records[i] = absent;
+        }
+    }
+    return err->status;
 }
 
 bool pfc_instr_next(const pfc_instr_index *index, pfc_instr_walk *walk, pfc_instr_record *record,

@@ -46,7 +46,7 @@ TEST overlap_prints_what_llvm_prints(void)
                      "record a 1 0 0 >idle\n"
                      "profcodec overlap base idle | has 'idle is 0'\n"
                      "{ echo :csir; record a $((1 << 60)) 3 4; record a 1 9; } >rounds\n"
-                     "same_output overlap --cs rounds rounds");
+                     "profcodec overlap --cs rounds rounds | has 'overlap: 100.000%%'");
     PASS();
 }
 

@@ -106,7 +106,7 @@ PFC_MUST_USE pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes n
                                        pfc_instr_record *record, pfc_error *err);
 
 /* Does the same for each of `count` records, of which the caller sets `name` and `hash`. One that
- * is not found gets a `counter_count` of 0. It is about three times as fast for hundreds, and takes
+ * is not found gets a `counter_count` of 0. It is up to three times as fast for hundreds, and takes
  * 5 KiB of stack. */
 PFC_MUST_USE pfc_status pfc_instr_find_each(const pfc_instr_index *index, pfc_instr_record *records,
                                             size_t count, pfc_error *err);

@@ -30,9 +30,14 @@ int memcmp(const void *, const void *, size_t);
 #define PFC_APART
 #endif
 
-/* Asks for the cache line at an address that will soon be read. */
+/* Asks for the cache line at an address that will soon be read. Without the empty statement, GCC
+ * drops every call to a function that only prefetches. */
 #ifdef __GNUC__
-#define PFC_PREFETCH(address) __builtin_prefetch(address)
+#define PFC_PREFETCH(address)        \
+    do {                             \
+        __builtin_prefetch(address); \
+        __asm__ volatile("");        \
+    } while (0)
 #else
 #define PFC_PREFETCH(address) ((void)(address))
 #endif

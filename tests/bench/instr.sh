@@ -2,20 +2,23 @@
 . "$(dirname "$0")/race.bash"
 . "$ROOT/tests/bench/instr_inputs.bash"
 
+# Replacing a file makes ext4 write it out at once, which would time the disk.
+PREPARE='rm -f output'
+
 megabytes() { du -cb "$@" | awk 'END { printf "%.0f MB", $1 / 1e6 }'; }
 functions() { llvm-profdata-22 show "$1" | awk '/^Total functions/ { print $3 " functions" }'; }
 
-# merge_race JOB FOLDER
+# merge_race JOB INPUT
 merge_race() {
-    race "$1, $(megabytes "$2")" "profcodec merge $2 -o ours" "llvm-profdata-22 merge $2 -o theirs"
-    llvm-profdata-22 merge -j 1 $(find "$2" -type f | LC_ALL=C sort) -o theirs
-    cmp ours theirs
+    race "$1, $(megabytes "$2")" {profcodec,llvm-profdata-22}" merge $2 -o output"
+    llvm-profdata-22 merge -j 1 $(find "$2" -type f | LC_ALL=C sort) -o output
+    profcodec merge "$2" | cmp - output
 }
 
 # print_race JOB ARGUMENTS
 print_race() {
-    race "$1" "profcodec $2 -o ours" "llvm-profdata-22 $2 -o theirs"
-    cmp ours theirs
+    race "$1" {profcodec,llvm-profdata-22}" $2 -o output"
+    profcodec $2 | cmp - output
 }
 
 heading "Instrumentation profiles"
@@ -39,6 +42,6 @@ done
 printf '\n| IR PGO inputs | Time | Memory |\n|---|---|---|\n'
 for count in 1000 100000; do
     awk -v count=$count 'BEGIN { while (count--) print "pgo/" count % 400 ".profraw" }' >list
-    /usr/bin/time -f '%e %M' profcodec merge -f list -o ours 2>&1 |
+    /usr/bin/time -f '%e %M' profcodec merge -f list -o output 2>&1 |
         awk -v count=$count '{ printf "| %d | %.2f s | %.0f MiB |\n", count, $1, $2 / 1024 }'
 done

@@ -9,13 +9,14 @@ cd "$BUILD/bench/$(basename "$0" .sh)"
 
 # measure COMMAND: prints the best wall time in seconds and the peak memory in MiB. The run that
 # measures memory warms the cache; it is the only one if it takes over five seconds.
+# $PREPARE, if set, runs untimed before each of the others.
 measure() {
     /usr/bin/time -f '%e %M' -o .time bash -c "exec $1" >/dev/null 2>.stderr ||
         { cat .stderr >&2 && return 1; }
     local seconds kib
     read -r seconds kib <.time
     if [ "${seconds%.*}" -lt 5 ]; then
-        hyperfine -S bash -r $((${seconds%.*} ? 2 : 7)) --export-csv .csv "$1" >/dev/null 2>&1
+        hyperfine -S bash -p "${PREPARE:-:}" -r $((${seconds%.*} ? 2 : 7)) --export-csv .csv "$1" >/dev/null 2>&1
         seconds=$(awk -F, 'END { print $(NF - 1) }' .csv)
     fi
     echo "$seconds $kib" | awk '{ print $1, $2 / 1024 }'

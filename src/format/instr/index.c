@@ -121,30 +121,35 @@ pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes name, uint64_t
     return find(index, name, pfc_md5(name), hash, record, err);
 }
 
-static void prefetch_chain(const pfc_table *table, uint64_t hash)
+/* Asks for a name, or for the first items of a chain. */
+static void prefetch(pfc_bytes bytes)
 {
-    enum { USUAL_ITEM = 256, CACHE_LINE = 64 };
-    size_t bucket = (size_t)hash & table->bucket_mask;
-    uint64_t at = pfc_load_u64(table->file.data + table->buckets_at + bucket * sizeof at);
-    if (at > table->file.size || table->file.size - at < USUAL_ITEM) return;
-    for (size_t i = 0; i < USUAL_ITEM; i += CACHE_LINE) PFC_PREFETCH(table->file.data + at + i);
+    enum { MOST = 448, CACHE_LINE = 64 };
+    for (size_t at = 0; at < bytes.size && at < MOST; at += CACHE_LINE)
+        PFC_PREFETCH(bytes.data + at);
+}
+
+static const uint8_t *bucket_of(const pfc_table *table, uint64_t hash)
+{
+    return table->file.data + table->buckets_at + ((size_t)hash & table->bucket_mask) * sizeof hash;
 }
 
 pfc_status pfc_instr_find_each(const pfc_instr_index *index, pfc_instr_record *records,
                                size_t count, pfc_error *err)
 {
-    enum { BATCH = 128 };
+    enum { BATCH = 128, AHEAD = 6 };
+    const pfc_table *table = &index->table;
     pfc_bytes names[BATCH];
     uint64_t name_hashes[BATCH];
     for (size_t size; count && err->status == PFC_OK; records += size, count -= size) {
         size = count < BATCH ? count : BATCH;
-        for (size_t i = 0; i < size; i++) {
-            names[i] = records[i].name;
-            PFC_PREFETCH(names[i].data);
-        }
+        for (size_t i = 0; i < size; i++) prefetch(names[i] = records[i].name);
         pfc_md5_each(names, size, name_hashes);
-        for (size_t i = 0; i < size; i++) prefetch_chain(&index->table, name_hashes[i]);
+        for (size_t i = 0; i < size; i++) PFC_PREFETCH(bucket_of(table, name_hashes[i]));
         for (size_t i = 0; i < size; i++) {
+            uint64_t ahead =
+                pfc_load_u64(bucket_of(table, name_hashes[i + AHEAD < size ? i + AHEAD : i]));
+            if (ahead < table->file.size) prefetch(pfc_bytes_from(table->file, (size_t)ahead));
             pfc_instr_record absent = {
                 .name_hash = name_hashes[i], .hash = records[i].hash, .name = names[i]};
             if (find(index, names[i], name_hashes[i], absent.hash, &records[i], err) != PFC_OK)

@@ -1,8 +1,7 @@
 /* The heap recorder's tables.
  *
  * Contexts lie end to end in a pool, each as long as its stack, and never move. The first has no
- * stack and takes what fits nowhere else. Contexts and live blocks are each chained from buckets.
- */
+ * stack and takes what fits nowhere else. Contexts and live blocks both hang from buckets. */
 #ifndef PFC_RECORD_HEAP_H
 #define PFC_RECORD_HEAP_H
 
@@ -56,7 +55,7 @@ typedef pfc_heap_total pfc_heap_tally[2];
 
 static inline pfc_heap_total *pfc_heap_tally_of(pfc_heap_context *context)
 {
-    return (pfc_heap_total *)(void *)context - 2;
+    return (pfc_heap_total *)context - 2;
 }
 
 /* What a context takes of the pool, and the context that starts there, tally included. */

@@ -115,7 +115,7 @@ static pfc_memprof_class class_at_scale(uint64_t time_scale)
 /* Flags, serial number and clock rate, with nothing folded. */
 #define HEAD(flags, serial) flags, serial, 1000, 0, 0, 0, 0
 /* So many accesses for each byte and tick. */
-#define DENSITY(accesses, bytes, ticks) ((uint64_t)(accesses) << 40) / (bytes) / (ticks)
+#define DENSITY(accesses, bytes, ticks) (((uint64_t)(accesses) << 40) / (bytes) / (ticks))
 
 /* ---- Recording ---- */
 

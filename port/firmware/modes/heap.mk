@@ -6,6 +6,6 @@ heap.accesses = $(filter -fmemory-profile -fmemory-profile=%,$(FW_CFLAGS))
 
 heap.flags = -fno-omit-frame-pointer -fno-optimize-sibling-calls \
 	$(if $(heap.accesses),-mllvm -memprof-use-callbacks)
-heap.link := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=strdup,--wrap=strndup
+heap.link = $(foreach name,$(profcodec.newlib_wrapped),-Xlinker --wrap=$(name))
 heap.defines = -DHEAP_CONTEXTS=$(HEAP_CONTEXTS) -DHEAP_DEPTH=$(HEAP_DEPTH) \
 	-DHEAP_BLOCKS=$(HEAP_BLOCKS) -DHEAP_ACCESSES=$(if $(heap.accesses),1,0)

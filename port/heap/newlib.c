@@ -39,10 +39,11 @@ void *__wrap_calloc(size_t count, size_t size)
  * which nests, keeps other threads from getting its address before then. */
 void *__wrap_realloc(void *block, size_t size)
 {
-    __malloc_lock(_REENT);
-    void *moved = _realloc_r(_REENT, block, size);
+    struct _reent *thread = _REENT;
+    __malloc_lock(thread);
+    void *moved = _realloc_r(thread, block, size);
     if (moved || size == 0) pfc_heap_record_free(&pfc_program_heap, block);
-    __malloc_unlock(_REENT);
+    __malloc_unlock(thread);
     PFC_HEAP_RECORD_ALLOCATION(&pfc_program_heap, moved, size);
     return moved;
 }

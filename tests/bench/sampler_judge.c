@@ -153,15 +153,6 @@ int main(int argc, char **argv)
             require(pfc_repair_stack(&repairer, &samples, &stack), "no room");
             run_to_sample((uint32_t)stack.addresses[0]);
             verdicts[judge(&stack)]++;
-            if (getenv("DEBUG") && judge(&stack)) {
-                printf("%s got", judge(&stack) == SHORT ? "short" : "wrong");
-                for (uint32_t i = 0; i < stack.count; i++) printf(" %lx", stack.addresses[i]);
-                printf(" true");
-                for (uint32_t i = depth; i--;) printf(" %x", listing[true_stack[i]].next);
-                printf(" raw");
-                for (uint32_t i = samples.count; i--;) printf(" %x", samples.entries[i]);
-                puts("");
-            }
         }
     }
     require(!err.status, "the log is damaged");

@@ -3,7 +3,14 @@
 #include "profcodec/capture.h"
 #include "support/unit.h"
 
-enum { CODE = 0x1000, LIBRARY = 0x8000, CODE_END = 0x9000, PC = 0x1234, LR = 0x2001, PERIOD = 1000 };
+enum {
+    CODE = 0x1000,
+    LIBRARY = 0x8000,
+    CODE_END = 0x9000,
+    PC = 0x1234,
+    LR = 0x2001,
+    PERIOD = 1000
+};
 
 static const uint8_t id_bytes[] = {0xab, 0x01};
 static const pfc_bytes build_id = {id_bytes, sizeof id_bytes};
@@ -21,8 +28,12 @@ static pfc_samples samples;
 /* NOLINTBEGIN(performance-no-int-to-ptr): the code is imaginary. */
 static pfc_sampler_options options_with(uint8_t longest_recursion, uint8_t max_callers)
 {
-    return (pfc_sampler_options){PERIOD, longest_recursion, max_callers, (const void *)CODE,
-                                 (const void *)LIBRARY, (const void *)CODE_END};
+    return (pfc_sampler_options){PERIOD,
+                                 longest_recursion,
+                                 max_callers,
+                                 (const void *)CODE,
+                                 (const void *)LIBRARY,
+                                 (const void *)CODE_END};
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
 
@@ -40,7 +51,8 @@ static uint32_t address_of(char letter)
 /* A record for each letter, innermost first, from word `at` of the stack. */
 static pfc_interrupted chain_of(const char *callers, size_t at)
 {
-    pfc_interrupted state = {LR, PC, *callers ? (uintptr_t)&stack[at] : 0, stack, stack + PFC_COUNT(stack)};
+    pfc_interrupted state = {LR, PC, *callers ? (uintptr_t)&stack[at] : 0, stack,
+                             stack + PFC_COUNT(stack)};
     for (; *callers; callers++, at += 2) {
         stack[at] = callers[1] ? (uintptr_t)&stack[at + 2] : 0;
         stack[at + 1] = address_of(*callers);
@@ -90,9 +102,9 @@ static bool next_has(const char *callers)
 
 /* The example of docs/capture-format.md. */
 static const uint8_t example[] = {
-    0, 0, 100, 24, 8,             /* Sequence number, dropped, period, cap, recursion. */
-    3, 0x21, 0x45, 0x50,          /* Caller 0x21, LR 0x45, PC 0x50. */
-    4, 0, 0x00, 0x05, 0x3a,       /* Callers 0x21 and 0x45, LR 0x55, PC 0x6a. */
+    0, 0,    100,  24,   8,    /* Sequence number, dropped, period, cap, recursion. */
+    3, 0x21, 0x45, 0x50,       /* Caller 0x21, LR 0x45, PC 0x50. */
+    4, 0,    0x00, 0x05, 0x3a, /* Callers 0x21 and 0x45, LR 0x55, PC 0x6a. */
 };
 
 TEST the_numbers_are_as_specified(void)
@@ -106,7 +118,8 @@ TEST the_numbers_are_as_specified(void)
     ASSERT_BYTES(BYTES(example), in.file);
 
     static const uint32_t second[] = {0x21, 0x45, 0x55, 0x6a};
-    ASSERT(open_numbers(BYTES(example)) && pfc_samples_next(&samples, &in) && pfc_samples_next(&samples, &in));
+    ASSERT(open_numbers(BYTES(example)) && pfc_samples_next(&samples, &in) &&
+           pfc_samples_next(&samples, &in));
     ASSERT(samples.count == 4 && memcmp(second, samples.entries, sizeof second) == 0);
     ASSERT(!pfc_samples_next(&samples, &in) && pfc_ok(&in));
     PASS();
@@ -137,7 +150,8 @@ TEST options_are_checked(void)
     pfc_sampler_options options = options_with(1, 40);
     ASSERT(PFC_SAMPLER_MIN_SIZE(40) <= 1024);
     ASSERT_STATUS(PFC_OK, pfc_sampler_init(&sampler, &options, buffer, PFC_SAMPLER_MIN_SIZE(40)));
-    ASSERT_STATUS(PFC_INVALID, pfc_sampler_init(&sampler, &options, buffer, PFC_SAMPLER_MIN_SIZE(40) - 1));
+    ASSERT_STATUS(PFC_INVALID,
+                  pfc_sampler_init(&sampler, &options, buffer, PFC_SAMPLER_MIN_SIZE(40) - 1));
     options.period = 0;
     ASSERT_STATUS(PFC_INVALID, pfc_sampler_init(&sampler, &options, buffer, sizeof buffer));
     options.period = (1 << 23) + 1;
@@ -185,7 +199,8 @@ TEST the_walk_keeps_within_the_stack(void)
     record(state);
     stack[2] += 2; /* Not aligned. */
     record(state);
-    ASSERT(drain() && next_has("ab") && next_has("") && next_has("") && next_has("ab") && next_has("a"));
+    ASSERT(drain() && next_has("ab") && next_has("") && next_has("") && next_has("ab") &&
+           next_has("a"));
     PASS();
 }
 
@@ -223,7 +238,8 @@ TEST any_stack_gives_a_sound_capture(void)
                                               : CODE + 1 + 0x3000 * random_below(&seed, 4);
         uint32_t found = 0;
         for (int i = 1; i <= 16; i++) {
-            record((pfc_interrupted){stack[i], random_below(&seed, 2) ? PC : LIBRARY, stack[i + 1], stack, stack + 64});
+            record((pfc_interrupted){stack[i], random_below(&seed, 2) ? PC : LIBRARY, stack[i + 1],
+                                     stack, stack + 64});
             if (i % 8) continue;
             ASSERT(drain());
             while (pfc_samples_next(&samples, &in)) found++;

@@ -88,13 +88,21 @@ static survey survey_log(const cli_captures *captures, pfc_repairer *repairer, c
     return log;
 }
 
+/* Some of gcc's functions keep a frame record by chance. */
+static bool keeps_chain(const survey *log, const pfc_elf *elf)
+{
+    pfc_elf_section compilers;
+    bool lacks_clang = pfc_elf_find_section(elf, PFC_TEXT(".comment"), &compilers) &&
+                       pfc_find(compilers.contents, PFC_TEXT("clang")) == compilers.contents.size;
+    return !lacks_clang && log->chained_samples * 10 >= log->samples;
+}
+
 static pfc_gen_options options_for(const survey *log, const cli_captures *captures)
 {
     pfc_gen_options options = pfc_gen_defaults();
     options.longest_recursion = log->longest_recursion;
     options.ignore_stacks = captures->options->ignore_stacks || log->max_callers == 0;
-    /* A few of gcc's functions keep a record by chance. */
-    if (!options.ignore_stacks && log->chained_samples * 10 < log->samples) {
+    if (!options.ignore_stacks && !keeps_chain(log, &captures->program->elf)) {
         cli_note("%s: the profile is flat, since the code keeps no frame chain; for contexts, "
                  "compile with clang and -fno-omit-frame-pointer",
                  captures->path);

@@ -1,0 +1,110 @@
+/* Logs of samples on the command line. They come from fixtures/sampler/frozen: a run of shares.c on
+ * the micro:bit, which every release must read. */
+#include "support/shell.h"
+
+#define TOOLS ". $FIXTURES/sampler/tools.sh; "
+
+/* It leaves the captures in 1.log, 2.log and so on. */
+TEST the_first_releases_captures_are_read(void)
+{
+    ASSERT_SHELL(
+        TOOLS "cp $SAMPLER/frozen/{firmware.elf,console.log} .\n"
+              "awk '/^@pfc1 \\.\\./ { n++ } { print >n \".log\" }' console.log\n"
+              "profcodec check console.log | has \"sample captures: $(ls [0-9]*.log | wc -l)$\"\n"
+              "profile console.log 2>messages\n"
+              "[ ! -s messages ]\n"
+              "cp profile.txt whole.txt\n"
+              "often=$(total 'main often work') seldom=$(total 'main seldom work')\n"
+              "near $often $((3 * seldom)) 20\n"
+              "near $(total 'main ping pong ping work') $((often + seldom)) 20");
+    PASS();
+}
+
+TEST boots_and_weights_add_up(void)
+{
+    ASSERT_SHELL(TOOLS "profile console.log\n"
+                       "once=$(total 'main often work')\n"
+                       "cat console.log console.log >boots.log\n"
+                       "profile console.log --weighted-input=10,boots.log\n"
+                       "[ $(total 'main often work') = $((21 * once)) ]");
+    PASS();
+}
+
+TEST a_log_may_start_late(void)
+{
+    ASSERT_SHELL(TOOLS "cat 3.log 4.log >late.log\n"
+                       "profile late.log");
+    PASS();
+}
+
+TEST a_missing_capture_is_an_error_that_can_be_passed_over(void)
+{
+    ASSERT_SHELL(TOOLS
+                 "cat 1.log 2.log 4.log >gap.log\n"
+                 "refuses 'gap.log:[0-9]+: samples are missing: capture 3 follows capture 1' \\\n"
+                 "  profile gap.log\n"
+                 "profile gap.log --failure-mode=all\n"
+                 "mv profile.txt gap.txt\n"
+                 "profile 1.log 2.log 4.log\n"
+                 "diff gap.txt profile.txt");
+    PASS();
+}
+
+TEST a_damaged_capture_is_named_once(void)
+{
+    ASSERT_SHELL(TOOLS "{ cat 1.log; sed 2d 2.log; cat 3.log; } >cut.log\n"
+                       "profile cut.log --failure-mode=all 2>messages\n"
+                       "[ $(grep -c 'cut.log:[0-9]' messages) = 1 ]");
+    PASS();
+}
+
+TEST a_capture_counts_only_once(void)
+{
+    ASSERT_SHELL(
+        TOOLS "cat <(cat 1.log 2.log) <(tail -n +$(($(wc -l <1.log) + 1)) console.log) >twice.log\n"
+              "refuses 'capture 1 of the samples is in the log twice' profile twice.log\n"
+              "profile twice.log --failure-mode=all\n"
+              "diff whole.txt profile.txt");
+    PASS();
+}
+
+TEST stacks_can_be_ignored(void)
+{
+    ASSERT_SHELL(TOOLS "profile console.log --ignore-stack-samples\n"
+                       "lacks '^\\[' profile.txt\n"
+                       "head -n 1 profile.txt | has '^work:'");
+    PASS();
+}
+
+TEST a_program_that_only_gcc_compiled_has_no_contexts(void)
+{
+    ASSERT_SHELL("llvm-objcopy-22 --update-section .comment=<(echo GCC) firmware.elf gcc.elf\n"
+                 "profcodec merge --text console.log --binary-file gcc.elf | lacks '^\\['");
+    PASS();
+}
+
+TEST a_stripped_program_is_refused(void)
+{
+    ASSERT_SHELL(TOOLS "llvm-strip-22 firmware.elf -o stripped.elf\n"
+                       "refuses 'stripped.elf: .*no symbols' \\\n"
+                       "  profcodec merge console.log --binary-file stripped.elf -o out.prof\n"
+                       "[ ! -e out.prof ]");
+    PASS();
+}
+
+GREATEST_MAIN_DEFS();
+
+int main(int argc, char **argv)
+{
+    GREATEST_MAIN_BEGIN();
+    RUN_TEST(the_first_releases_captures_are_read);
+    RUN_TEST(boots_and_weights_add_up);
+    RUN_TEST(a_log_may_start_late);
+    RUN_TEST(a_missing_capture_is_an_error_that_can_be_passed_over);
+    RUN_TEST(a_damaged_capture_is_named_once);
+    RUN_TEST(a_capture_counts_only_once);
+    RUN_TEST(stacks_can_be_ignored);
+    RUN_TEST(a_program_that_only_gcc_compiled_has_no_contexts);
+    RUN_TEST(a_stripped_program_is_refused);
+    GREATEST_MAIN_END();
+}

@@ -28,6 +28,9 @@ typedef struct reader {
     uint64_t address;  /* Of the last probe. */
     bool is_placed;    /* Whether `address` means anything. */
     bool has_absolute; /* Up to LLVM 15, each section starts with an address, and deltas run on. */
+    /* A first pass only counts, since these are the largest tables and growing them wastes room. */
+    bool only_counts;
+    size_t probe_count, body_count;
 } reader;
 
 static bool need(reader *r, bool allocated)
@@ -92,7 +95,8 @@ static void read_probe(reader *r, uint32_t body)
         r->is_placed = r->has_absolute = true;
     }
     if (flags & HAS_DISCRIMINATOR) probe.discriminator = read_u32_leb(in, "probe discriminator");
-    if (flags & SENTINEL || !r->is_placed) return;
+    r->probe_count++;
+    if (flags & SENTINEL || !r->is_placed || r->only_counts) return;
     probe.address = r->address;
     probe.is_call = flags & TYPE;
     pfc_probe *kept = pfc_array_push(&r->probes->probes, r->arena);
@@ -113,6 +117,8 @@ static open_body read_body(reader *r, uint32_t caller)
     uint64_t probe_count = pfc_read_uleb(in, "probe count");
     open_body opened = {probes->bodies.count, pfc_read_uleb(in, "inlinee count")};
     for (; probe_count > 0 && pfc_ok(in); probe_count--) read_probe(r, opened.body);
+    r->body_count++;
+    if (r->only_counts) return opened;
     body.probe_count = probes->probes.count - body.first_probe;
     pfc_probe_body *kept = pfc_array_push(&probes->bodies, r->arena);
     if (need(r, kept)) *kept = body;
@@ -163,9 +169,17 @@ pfc_status pfc_probes_read(pfc_probes *probes, const pfc_elf *elf, pfc_arena *ar
     reader r = {.probes = probes, .arena = arena, .symbols = PFC_SET_OF(symbol, sizeof(uint64_t))};
     r.in = cursor_in(elf, DESCRIPTIONS, err);
     read_descriptions(&r);
-    index_symbols(&r, elf);
     r.in = cursor_in(elf, PROBES, err);
+    reader counter = r;
+    counter.only_counts = true;
+    read_bodies(&counter);
+    if (err->status || !need(&r, pfc_array_reserve(&probes->probes, arena, counter.probe_count) &&
+                                     pfc_array_reserve(&probes->bodies, arena, counter.body_count)))
+        return err->status;
+    pfc_mark mark = pfc_arena_mark(arena);
+    index_symbols(&r, elf);
     read_bodies(&r);
+    pfc_arena_rewind(arena, mark);
     if (pfc_ok(&r.in)) need(&r, pfc_probes_sort(probes, arena));
     return err->status;
 }

@@ -16,11 +16,13 @@ typedef struct job {
     pfc_arena *budget, *profile_arena, *scratch;
 } job;
 
-/* A limit is one fixed arena. */
-static pfc_arena *open_budget(const job *self)
+/* A limit is one fixed arena, less the program's mapped files. Those get at most half, since only
+ * parts of a large one are read, and the system can drop its pages at will. */
+static pfc_arena *open_budget(const job *self, size_t mapped)
 {
     if (!self->options.memory_limit) return cli_arena_open();
     size_t size = (size_t)(self->options.memory_limit - CLI_GEN_OVERHEAD);
+    size -= mapped < size / 2 ? mapped : size / 2;
     pfc_arena *arena = cli_need(malloc(sizeof *arena));
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -59,7 +61,7 @@ static void open_generator(job *self)
         self->program = cli_program_open(options->debug_binary);
         engine.debug_file = self->program->elf.file;
     }
-    self->budget = open_budget(self);
+    self->budget = open_budget(self, elf.size + engine.debug_file.size);
     pfc_error err = {0};
     if (pfc_gen_open(&self->gen, elf, &engine, self->budget, &err)) check_own_faults(self, &err);
 }
@@ -102,6 +104,20 @@ static pfc_status treat_cold(const job *self, pfc_sample_profile *profile)
                         : pfc_sample_filter(profile, reaches, &cold.threshold);
 }
 
+/* Each source file has its own C++ initializers under the same names, and a compiler would take
+ * their merged samples for those of one. */
+static void drop_initializers(pfc_sample_profile *profile)
+{
+    for (uint32_t id = 1; id < node_count(profile); id++) {
+        pfc_sample_node *node = node_at(profile, id);
+        pfc_bytes name = name_at(profile, node->name)->text;
+        if (pfc_starts_with(name, PFC_TEXT("__cxx_global_var_init")) ||
+            pfc_starts_with(name, PFC_TEXT("__tls_init")) ||
+            (node->is_inlined && !node_at(profile, node->parent)->body))
+            node->body = 0;
+    }
+}
+
 static pfc_status write_profile(const job *self, pfc_sink *out, pfc_error *err)
 {
     const cli_gen_options *options = &self->options;
@@ -113,8 +129,9 @@ static pfc_status write_profile(const job *self, pfc_sink *out, pfc_error *err)
     pfc_status status = treat_cold(self, &profile);
     if (status == PFC_OK && options->nest && profile.has_contexts)
         status = pfc_sample_nest(&profile, options->also_in_base, self->scratch);
-    return status ? status
-                  : pfc_sample_write(&profile, &options->encoding, out, self->scratch, err);
+    if (status) return status;
+    drop_initializers(&profile);
+    return pfc_sample_write(&profile, &options->encoding, out, self->scratch, err);
 }
 
 static void write_output(job *self)
@@ -123,8 +140,8 @@ static void write_output(job *self)
     bool is_listing = options->skip_symbolization;
     bool is_text = is_listing || options->encoding.format == PFC_FORMAT_SAMPLE_TEXT;
     pfc_sink *out = cli_output_open(options->output, is_text ? CLI_TEXT : CLI_BINARY);
-    self->profile_arena = open_share(self, 6);
-    self->scratch = open_share(self, 5);
+    self->profile_arena = open_share(self, 5);
+    self->scratch = open_share(self, 6);
     pfc_mark empty = pfc_arena_mark(self->profile_arena);
     pfc_error err;
     pfc_status status;

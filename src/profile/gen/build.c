@@ -63,6 +63,15 @@ void pfc_build_add_total(gen_builder *builder, uint32_t node, uint64_t count)
     }
 }
 
+void pfc_build_note_function(gen_builder *builder, pfc_set *names, pfc_site site)
+{
+    gen_part part;
+    if (site == PFC_EXTERNAL) return;
+    uint64_t address = pfc_site_address(&builder->program->code, site);
+    if (pfc_program_next_part(builder->program, address, &part) && part.start <= address)
+        pfc_build_need(builder, pfc_set_intern(names, builder->scratch, &part.name) != PFC_NONE);
+}
+
 static void add_span(gen_builder *builder, pfc_array *spans, gen_span span)
 {
     gen_span *added = pfc_array_push(spans, builder->scratch);
@@ -74,12 +83,8 @@ static void add_unsampled_code(gen_builder *builder, pfc_array *spans)
     gen_program *program = builder->program;
     pfc_set sampled = PFC_SET_OF(uint32_t, sizeof(uint32_t));
     gen_part part;
-    for (uint32_t i = 0; i < spans->count; i++) {
-        uint64_t address = pfc_site_address(&program->code, PFC_ITEMS(*spans, gen_span)[i].first);
-        if (pfc_program_next_part(program, address, &part) && part.start <= address)
-            pfc_build_need(builder,
-                           pfc_set_intern(&sampled, builder->scratch, &part.name) != PFC_NONE);
-    }
+    for (uint32_t i = 0; i < spans->count; i++)
+        pfc_build_note_function(builder, &sampled, PFC_ITEMS(*spans, gen_span)[i].first);
     for (uint64_t address = 0; pfc_program_next_part(program, address, &part); address = part.end) {
         gen_span span = {pfc_site_from(&program->code, part.start),
                          pfc_site_from(&program->code, part.end), 0};

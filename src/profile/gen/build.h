@@ -40,6 +40,9 @@ uint32_t pfc_build_context(gen_builder *builder, const uint32_t *callers, size_t
 /* Adds to the total of a node, and of all that it is inlined into. */
 void pfc_build_add_total(gen_builder *builder, uint32_t node, uint64_t count);
 
+/* Adds the name of the function that holds `site`, if any does, to a set of uint32_t. */
+void pfc_build_note_function(gen_builder *builder, pfc_set *names, pfc_site site);
+
 /* Instructions from `first` up to `end` that ran `count` times. */
 typedef struct gen_span {
     pfc_site first, end;

@@ -2,11 +2,13 @@
 #include "profile/gen/build.h"
 
 #include "base/context.h"
+#include "format/canonical_name.h"
 
 /* What is known of one copy of a function's body. */
 typedef struct body_facts {
     uint32_t context, node; /* Its node in the context with this id less 1. */
     uint32_t name, call;    /* Plus 1: its name, and the frame of the call that inlined it. */
+    bool is_stray;
 } body_facts;
 
 /* A call in the context at hand. Its frames, and those of its callers, run from `start` to `end`.
@@ -69,6 +71,12 @@ static bool push_inliners(prober *self, pfc_array *frames, uint32_t body)
     return body_of(self, top)->caller == PFC_NONE;
 }
 
+static const pfc_probe *call_probe_at(const prober *self, pfc_site site)
+{
+    const pfc_probe *probe = pfc_program_call_probe(self->builder->program, site);
+    return probe && !self->facts[probe->body].is_stray ? probe : NULL;
+}
+
 /* Expands the calls of a context into frames. Those that the last context shared are kept. */
 static void enter_context(prober *self, uint32_t id)
 {
@@ -86,8 +94,7 @@ static void enter_context(prober *self, uint32_t id)
     level last = shared ? levels[shared - 1] : (level){0};
     for (self->callers.count = last.end; shared < depth; levels[shared++] = last) {
         last.path = levels[shared].path;
-        const pfc_probe *probe =
-            pfc_program_call_probe(builder->program, pfc_path_at(paths, last.path)->label);
+        const pfc_probe *probe = call_probe_at(self, pfc_path_at(paths, last.path)->label);
         if (!probe || !push_inliners(self, &self->callers, probe->body)) last.start = last.end;
         uint32_t *frame = probe ? pfc_array_push(&self->callers, builder->scratch) : NULL;
         if (probe && pfc_build_need(builder, frame))
@@ -187,7 +194,7 @@ static void count_probe(prober *self, const pfc_probe *probe, uint64_t count)
 {
     gen_builder *builder = self->builder;
     bool has_contexts = builder->gen->has_contexts;
-    if (has_contexts && probe->is_call) return;
+    if (self->facts[probe->body].is_stray || (has_contexts && probe->is_call)) return;
     if (has_contexts && self->facts[probe->body].context != self->context)
         add_zeros(self, probe->body);
     uint32_t id = node_of(self, probe->body), inliner = body_of(self, probe->body)->caller;
@@ -214,7 +221,7 @@ static void count_span(prober *self, const gen_span *span)
 static void count_call(prober *self, const gen_edge *edge, uint64_t count)
 {
     gen_builder *builder = self->builder;
-    const pfc_probe *probe = pfc_program_call_probe(builder->program, edge->from);
+    const pfc_probe *probe = call_probe_at(self, edge->from);
     if (!probe) return;
     uint32_t callee = pfc_program_callee(builder->program, edge->to);
     pfc_sample_site site = {probe->index, 0};
@@ -243,6 +250,31 @@ static void count_context(prober *self, uint32_t id)
     }
 }
 
+/* A body that was inlined at a call without a location passes for the function's own. As in LLVM,
+ * it counts only if that function's own code was sampled. */
+static void find_strays(prober *self)
+{
+    gen_builder *builder = self->builder;
+    const pfc_set *paths = &builder->gen->counts.tables.paths;
+    pfc_set names = PFC_SET_OF(uint32_t, sizeof(uint32_t));
+    for (uint32_t id = 1; id <= paths->array.count; id++)
+        pfc_build_note_function(builder, &names, pfc_path_at(paths, id)->label);
+    for (uint32_t id = 0; id < builder->gen->edges.array.count; id++) {
+        pfc_build_note_function(builder, &names, pfc_edge_at(builder->gen, id)->from);
+        pfc_build_note_function(builder, &names, pfc_edge_at(builder->gen, id)->to);
+    }
+    for (uint32_t id = 0; id < self->probes->bodies.count; id++) {
+        uint32_t caller = body_of(self, id)->caller;
+        if (caller != PFC_NONE) {
+            self->facts[id].is_stray = self->facts[caller].is_stray;
+            continue;
+        }
+        uint32_t name = pfc_string_find(&builder->program->names,
+                                        pfc_canonical_name(function_of(self, id)->name));
+        self->facts[id].is_stray = pfc_set_find(&names, &name) == PFC_NONE;
+    }
+}
+
 void pfc_build_by_probe(gen_builder *builder)
 {
     const pfc_probes *probes = &builder->program->probes;
@@ -255,6 +287,7 @@ void pfc_build_by_probe(gen_builder *builder)
         .spans = PFC_ARRAY_OF(gen_span),
     };
     if (!pfc_build_need(builder, self.facts)) return;
+    find_strays(&self);
     uint32_t contexts = builder->gen->counts.tables.contexts.array.count;
     for (uint32_t id = 0; id < contexts && pfc_build_ok(builder); id++) count_context(&self, id);
     if (!builder->gen->has_contexts) pfc_build_cover_calls(builder);

@@ -8,7 +8,7 @@ seed() {
 
 for MACHINE in x86_64 arm; do
     for mode in line probe; do
-        build_bare program recursion.c $mode $MACHINE -gline-tables-only
+        build_bare program recursion.c $mode $MACHINE
         PERIOD=2000 trace_of program >trace
         grep -v '^ 0x' trace | head -n 20 >stacks
         profcodec gen --binary program --perfscript trace --skip-symbolization \

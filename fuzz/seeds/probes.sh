@@ -1,2 +1,2 @@
 . "$ROOT/tests/fixtures/gen/programs.sh"
-for machine in x86_64 arm; do build_bare $machine recursion.c probe $machine -gline-tables-only; done
+for machine in x86_64 arm; do build_bare $machine recursion.c probe $machine; done

@@ -102,7 +102,7 @@ typedef struct pfc_gen_report {
     uint64_t folded_counts; /* The part of it whose context was shortened to save memory. */
     uint32_t folded_depth;  /* No context was folded to fewer callers. */
     bool has_contexts, is_by_probe;
-    /* No call has a probe, so contexts hold only inlined frames. On Arm those probes need -g. */
+    /* Calls lack their probes, and contexts end at them. On Arm those probes need -g. */
     bool lacks_call_probes;
     bool is_program_at_fault; /* Whether the failure is about the ELF file, not the samples. */
 } pfc_gen_report;

@@ -50,6 +50,7 @@ static void add_call(recovery *self, uint64_t address, const pfc_inline_chain *c
         probe.body = body_of(self, chain->frames[i].guid, probe.body, probe.index);
         probe.index = pfc_probe_index_in(chain->frames[i].discriminator);
     }
+    self->probes->lacks_calls |= probe.body == PFC_NONE;
     if (probe.body == PFC_NONE) return;
     pfc_probe *added = pfc_array_push(&self->probes->probes, self->arena);
     if (need(self, added)) *added = probe;
@@ -80,7 +81,10 @@ pfc_status pfc_recover_call_probes(pfc_probes *probes, const pfc_code *code,
         if (pfc_symbolize(symbolizer, address, &chain, err) == PFC_OK && chain.count)
             add_call(&self, address, &chain);
     }
-    if (err->status == PFC_UNSUPPORTED) *err = (pfc_error){0};
+    if (err->status == PFC_UNSUPPORTED) {
+        *err = (pfc_error){0};
+        probes->lacks_calls = true;
+    }
     if (!err->status) need(&self, pfc_probes_sort(probes, arena));
     return err->status;
 }

@@ -9,7 +9,8 @@
 
 bool pfc_has_call_probes(const pfc_probes *probes);
 
-/* Adds those probes, in bodies of their own that list none. It stops at code with split DWARF. */
+/* Adds those probes, in bodies of their own that list none. It sets `lacks_calls` on meeting split
+ * DWARF, or line tables without linkage names. */
 PFC_MUST_USE pfc_status pfc_recover_call_probes(pfc_probes *probes, const pfc_code *code,
                                                 pfc_symbolizer *symbolizer, pfc_arena *arena,
                                                 pfc_error *err);

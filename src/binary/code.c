@@ -191,7 +191,7 @@ pfc_site pfc_site_after(const pfc_code *code, pfc_site site)
 
 pfc_site pfc_site_before(const pfc_code *code, pfc_site site)
 {
-    while (--site != PFC_EXTERNAL && !code->marks[site]) continue;
+    for (site--; site != PFC_EXTERNAL && !code->marks[site];) site--;
     return site;
 }
 

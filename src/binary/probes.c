@@ -61,7 +61,7 @@ static void index_symbols(reader *r, const pfc_elf *elf)
 
 static void move_to_symbol(reader *r, uint64_t guid)
 {
-    uint32_t id = pfc_set_find(&r->symbols, &guid);
+    uint32_t id = r->only_counts ? PFC_NONE : pfc_set_find(&r->symbols, &guid);
     r->is_placed = id != PFC_NONE;
     if (r->is_placed) r->address = PFC_ITEMS(r->symbols.array, symbol)[id].address;
 }
@@ -165,7 +165,7 @@ static pfc_cursor cursor_in(const pfc_elf *elf, const char *name, pfc_error *err
 pfc_status pfc_probes_read(pfc_probes *probes, const pfc_elf *elf, pfc_arena *arena, pfc_error *err)
 {
     *probes = (pfc_probes){PFC_SET_OF(pfc_probe_function, sizeof(uint64_t)),
-                           PFC_ARRAY_OF(pfc_probe_body), PFC_ARRAY_OF(pfc_probe), NULL};
+                           PFC_ARRAY_OF(pfc_probe_body), PFC_ARRAY_OF(pfc_probe), NULL, false};
     reader r = {.probes = probes, .arena = arena, .symbols = PFC_SET_OF(symbol, sizeof(uint64_t))};
     r.in = cursor_in(elf, DESCRIPTIONS, err);
     read_descriptions(&r);

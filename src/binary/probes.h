@@ -30,6 +30,7 @@ typedef struct pfc_probes {
     pfc_set functions;
     pfc_array bodies, probes;
     uint32_t *by_address; /* The ids of all probes. */
+    bool lacks_calls;     /* See call_probes.h. */
 } pfc_probes;
 
 bool pfc_has_probes(const pfc_elf *elf);

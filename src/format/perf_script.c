@@ -166,7 +166,8 @@ static void add_named_frame(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes l
     size_t start = pfc_find(rest, PFC_TEXT(" (/"));
     if (start == rest.size) start = pfc_find(rest, PFC_TEXT(" (["));
     pfc_bytes file = pfc_bytes_from(rest, start);
-    bool is_named = file.size && file.data[--file.size] == ')';
+    bool is_named = file.size && file.data[file.size - 1] == ')';
+    file.size -= is_named;
     bool is_elsewhere = is_named && !pfc_bytes_equal(without_folder(file), reader->program);
     add_frame(reader, in, line,
               is_elsewhere && line.data[0] == '\t' ? PFC_PERF_ELSEWHERE : address);

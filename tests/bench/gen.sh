@@ -16,12 +16,16 @@ samples_in() {
     grep -c '^ 0x' "$1.perf"
 }
 
+as_text() {
+    profcodec merge --sample --text "$1" -o - | grep -vF '!Attributes'
+}
+
 # duel JOB PROGRAM TRACE FLAGS: also requires the same profile from both.
 duel() {
-    local flags="--binary $2 --perfscript $3.perf --format text $4"
+    local flags="--binary $2 --perfscript $3.perf $4"
     race "$1, $(samples_in "$3") samples" "profcodec gen $flags -o ours" \
         "llvm-profgen-22 $PLAIN $UNNESTED $UNMERGED $flags -o theirs"
-    cmp <(grep -v '!Attributes' ours) <(grep -v '!Attributes' theirs)
+    cmp <(as_text ours) <(as_text theirs)
     rm ours theirs
 }
 
@@ -34,8 +38,8 @@ range_total() {
 for mode in probe line; do
     [ -f maze-$mode ] || build_program maze-$mode maze.c $mode
     [ -f trees-$mode ] || build_program trees-$mode trees.cpp $mode
-    trace deep-$mode maze-$mode 104 24
-    trace deeper-$mode maze-$mode 104 240
+    trace deep-$mode maze-$mode 104 12
+    trace deeper-$mode maze-$mode 104 120
     trace short-$mode trees-$mode
     [ -f long-$mode.perf ] || for _ in $(seq 250); do cat short-$mode.perf; done >long-$mode.perf
 done

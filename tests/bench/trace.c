@@ -89,7 +89,8 @@ int main(int argc, char **argv)
         uint64_t address = strtoull(field + 1, NULL, 16);
         if (last && follow(&self, last, address) && self.branches % period == 0 && !wait)
             wait = SKID + 1;
-        if (wait && --wait == 0) print_sample(&self, address);
+        if (wait == 1) print_sample(&self, address);
+        if (wait) wait--;
         last = address;
     }
     return fflush(stdout) != 0;

@@ -86,6 +86,11 @@ TEST a_trace_of_another_program_is_refused(void)
             "    gen --binary renamed --ps line.perf -o out\n"
             "sed 1d line.perf >unmapped\n"
             "refuses show-mmap-events gen --binary line --ps unmapped -o out\n"
+            "build_bare a64 recursion.c line aarch64; build_bare other/a64 recursion.c line "
+            "aarch64 -O1\n"
+            "MACHINE=aarch64 trace_of a64 | sed 's/^ 0x.*//' >stacks; gen --binary a64 --ps stacks "
+            "-o ours\n"
+            "refuses 'another build' gen --binary other/a64 --ps stacks -o out\n"
             "refuses 'listing:[0-9]+: .*with probes' gen --binary probe --up listing -o out\n"
             "[ ! -e out ]");
     PASS();

@@ -116,18 +116,21 @@ TEST arm_code_by_line(void)
 /* Probes are numbered before code is generated, so every machine must give x86's contexts. */
 TEST arm_code_by_probe_has_the_callers_that_llvm_loses(void)
 {
-    ASSERT_SHELL(GEN
-                 "for MACHINE in x86_64 aarch64 arm; do\n"
-                 "    build_bare $MACHINE recursion.c probe $MACHINE -fno-optimize-sibling-calls\n"
-                 "    PERIOD=5 trace_of $MACHINE >$MACHINE.perf; done\n"
-                 "keys() { \"$@\" --format text --csprof-max-context-depth=1 -o - |\n"
-                 "    grep -o '^\\[.*\\]' | grep -v _start | sort; }\n"
-                 "keys reference --binary x86_64 --perfscript x86_64.perf >expected\n"
-                 "has 'main:.* @ _ZL4even' expected\n"
-                 "for p in aarch64 arm; do\n"
-                 "    keys profcodec gen --binary $p --perfscript $p.perf | diff - expected; done\n"
-                 "llvm-objcopy-22 -R '.debug*' aarch64; same_as_reference aarch64 2>warning\n"
-                 "has 'no call has a probe.*-g' warning");
+    ASSERT_SHELL(
+        GEN
+        "for MACHINE in x86_64 aarch64 arm; do\n"
+        "    build_bare $MACHINE recursion.c probe $MACHINE -fno-optimize-sibling-calls\n"
+        "    PERIOD=5 trace_of $MACHINE >$MACHINE.perf; done\n"
+        "keys() { \"$@\" --format text --csprof-max-context-depth=1 -o - |\n"
+        "    grep -o '^\\[.*\\]' | grep -v _start | sort; }\n"
+        "keys reference --binary x86_64 --perfscript x86_64.perf >expected\n"
+        "has 'main:.* @ _ZL4even' expected\n"
+        "for p in aarch64 arm; do\n"
+        "    keys profcodec gen --binary $p --perfscript $p.perf | diff - expected; done\n"
+        "llvm-objcopy-22 -R '.debug*' aarch64; same_as_reference aarch64 2>warning\n"
+        "has 'calls lack their probes.*-g' warning\n"
+        "build_bare arm recursion.c probe arm -fno-optimize-sibling-calls -gline-tables-only\n"
+        "profcodec gen --binary arm --ps arm.perf -o ours 2>&1 | has 'calls lack their probes'");
     PASS();
 }
 

@@ -10,9 +10,9 @@ static bool shortens(const char *before, size_t longest, size_t max_callers, con
     size_t count = 0;
     for (; before[count]; count++) frames[count] = (uint8_t)before[count];
     const uint32_t *kept = pfc_shorten_context(frames, &count, longest, max_callers);
-    for (size_t i = 0; i < count; i++)
-        if (kept[i] != (uint8_t)after[i]) return false;
-    return !after[count];
+    uint8_t letters[MOST];
+    for (size_t i = 0; i < count; i++) letters[i] = (uint8_t)kept[i];
+    return pfc_bytes_equal((pfc_bytes){letters, count}, pfc_bytes_of(after));
 }
 
 TEST repeats_go_shortest_first_up_to_the_limit(void)

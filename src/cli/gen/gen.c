@@ -164,8 +164,9 @@ static void report(const job *self)
 {
     pfc_gen_report report = pfc_gen_report_of(self->gen);
     if (report.lacks_call_probes)
-        cli_warn("%s: no call has a probe, so callers are missing from the profile; build with -g",
-                 self->options.binary);
+        cli_warn(
+            "%s: calls lack their probes, so callers are missing from the profile; build with -g",
+            self->options.binary);
     if (report.folded_counts)
         cli_note("to stay within --memory-limit, %" PRIu64 " of %" PRIu64
                  " counts (%.1f%%) were folded into contexts of %" PRIu32

@@ -96,7 +96,7 @@ pfc_gen_report pfc_gen_report_of(const pfc_gen *gen)
         .folded_depth = gen->counts.cold_depth,
         .has_contexts = gen->has_contexts,
         .is_by_probe = gen->program.has_probes,
-        .lacks_call_probes = gen->program.lacks_call_probes,
+        .lacks_call_probes = gen->program.probes.lacks_calls,
         .is_program_at_fault = gen->program.err.status != PFC_OK,
     };
     for (uint32_t id = 0; id < gen->counts.tables.contexts.array.count; id++) {

@@ -15,8 +15,9 @@ typedef enum gen_edge_kind { GEN_RANGE, GEN_BRANCH } gen_edge_kind;
 typedef struct gen_edge {
     pfc_site from, to;
     uint32_t kind; /* Ends the key. The rest is worked out when it is first needed. */
-    bool is_checked, is_sound;
-    bool matters; /* Whether a branch can show in the output. */
+    bool is_checked;
+    bool is_sound, is_followed; /* Whether the code allows it; a range must be followed to know. */
+    bool matters;               /* Whether a branch can show in the output. */
     /* By line with contexts: a range is counted in pieces that are each inlined alike. */
     bool is_split;
     uint32_t first_piece, rest; /* Edges; `rest` may be PFC_NONE. */
@@ -90,8 +91,9 @@ static inline gen_edge *pfc_edge_at(const pfc_gen *gen, uint32_t id)
  * counts against the trace. */
 pfc_site pfc_gen_sampled_site(pfc_gen *gen, uint64_t address);
 
-/* Sets the stack from return addresses, innermost first, which lie `bias` above the linked ones. */
-void pfc_gen_set_stack(pfc_gen *gen, const uint64_t *returns, size_t count, uint64_t bias);
+/* Sets the stack from return addresses, innermost first, which lie `bias` above the linked ones.
+ * Returns false if it ends early, at an address in the program that follows no call. */
+bool pfc_gen_set_stack(pfc_gen *gen, const uint64_t *returns, size_t count, uint64_t bias);
 
 /* Each counts a sample under that stack, and returns whether it was of use. `ends` has the source
  * and target of each branch, newest first. */

@@ -204,8 +204,8 @@ static gen_place symbolize(gen_program *program, uint64_t address)
     gen_place place = nowhere;
     pfc_inline_chain chain;
     if (pfc_symbolize(program->symbolizer, address, &chain, &program->err)) return nowhere;
-    for (size_t i = chain.count; i-- > 0 && chain.frames[i].name.size;) {
-        const pfc_source_frame *frame = &chain.frames[i];
+    for (size_t i = chain.count; i > 0 && chain.frames[i - 1].name.size; i--) {
+        const pfc_source_frame *frame = &chain.frames[i - 1];
         if (place.leaf.name != PFC_NONE) place.callers = chain_through(program, &place);
         place.leaf = (gen_frame){pfc_program_name(program, pfc_canonical_name(frame->name)),
                                  frame->line_offset & 0xffff, frame->discriminator};
@@ -246,7 +246,7 @@ static void find_call_probes(gen_program *program, pfc_bytes debug_file)
     else if (err->status || pfc_recover_call_probes(&program->probes, &program->code, symbolizer,
                                                     program->arena, err))
         return;
-    program->lacks_call_probes = !pfc_has_call_probes(&program->probes);
+    program->probes.lacks_calls |= !pfc_has_call_probes(&program->probes);
 }
 
 void pfc_program_open(gen_program *program, pfc_bytes elf, pfc_bytes debug_file, bool by_line,

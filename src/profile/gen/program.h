@@ -34,7 +34,7 @@ typedef struct gen_program {
     pfc_error err;
     pfc_elf elf;
     pfc_code code;
-    bool has_probes, lacks_call_probes;
+    bool has_probes;
     bool has_flow_discriminators; /* From -fs-discriminator; these are not packed. */
     pfc_probes probes;
     pfc_array symbol_parts;     /* With probes, which need no DWARF: functions by address. */

@@ -166,8 +166,11 @@ static void add_addresses(pfc_gen *gen, const pfc_perf_sample *sample)
     for (uint32_t i = 0; i < (is_stack ? 1 : sample->frame_count); i++, count = 1) {
         pfc_site leaf = pfc_gen_sampled_site(gen, sample->addresses[i] - bias);
         bool has_callers = is_stack && !pfc_program_lacks_frame(&gen->program, leaf);
-        pfc_gen_set_stack(gen, sample->addresses + 1, has_callers ? sample->frame_count - 1 : 0,
-                          bias);
+        size_t returns = has_callers ? sample->frame_count - 1 : 0;
+        /* Where instructions have one size, only this tells another build. */
+        gen->checks += returns > 0 && leaf != PFC_EXTERNAL;
+        gen->contradictions +=
+            !pfc_gen_set_stack(gen, sample->addresses + 1, returns, bias) && leaf != PFC_EXTERNAL;
         pfc_gen_tally(gen, count,
                       pfc_gen_spread(gen, leaf, pfc_saturating_mul(count, PFC_GEN_PERIOD)));
     }

@@ -21,14 +21,16 @@ static void keep_calls(gen_stack *stack, uint32_t count)
     stack->era++;
 }
 
-void pfc_gen_set_stack(pfc_gen *gen, const uint64_t *returns, size_t count, uint64_t bias)
+bool pfc_gen_set_stack(pfc_gen *gen, const uint64_t *returns, size_t count, uint64_t bias)
 {
     const pfc_code *code = &gen->program.code;
     keep_calls(&gen->stack, 0);
     pfc_array *calls = &gen->stack.calls;
+    bool is_sound = true;
     for (size_t i = 0; i < count && gen->has_contexts; i++) {
         pfc_site site = pfc_site_at(code, returns[i] - bias), call = pfc_call_before(code, site);
-        if (site != PFC_EXTERNAL && call == PFC_EXTERNAL) break; /* The unwinder went astray. */
+        is_sound = site == PFC_EXTERNAL || call != PFC_EXTERNAL;
+        if (!is_sound) break;
         bool after_external =
             calls->count && PFC_ITEMS(*calls, gen_call)[calls->count - 1].site == PFC_EXTERNAL;
         if (call != PFC_EXTERNAL || !after_external) push_call(gen, call);
@@ -40,6 +42,7 @@ void pfc_gen_set_stack(pfc_gen *gen, const uint64_t *returns, size_t count, uint
         items[high - 1].site = items[low].site;
         items[low].site = outer;
     }
+    return is_sound;
 }
 
 /* ---- Contexts ---- */
@@ -161,10 +164,7 @@ static void check_edge(pfc_gen *gen, gen_edge *edge)
     gen_program *program = &gen->program;
     edge->is_checked = true;
     if (!program->has_probes) edge->place = pfc_program_place(program, edge->from);
-    if (edge->kind == GEN_RANGE) {
-        edge->is_sound = pfc_falls_through(&program->code, edge->from, edge->to);
-        return;
-    }
+    if (edge->kind == GEN_RANGE) return;
     edge->is_sound = can_branch(&program->code, edge->from, edge->to);
     /* A tail call has a call probe too, so only a jump within a function can be left out. */
     edge->matters = gen->options.keep_all_branches ||
@@ -203,7 +203,11 @@ static bool count_range(pfc_gen *gen, pfc_site first, pfc_site last, uint64_t co
 {
     if (first == PFC_EXTERNAL || first > last) return false;
     uint32_t id = edge_between(gen, GEN_RANGE, first, last);
-    if (id == PFC_NONE || !pfc_edge_at(gen, id)->is_sound) return false;
+    if (id == PFC_NONE) return false;
+    gen_edge *range = pfc_edge_at(gen, id);
+    if (!range->is_followed) range->is_sound = pfc_falls_through(&gen->program.code, first, last);
+    range->is_followed = true;
+    if (!range->is_sound) return false;
     if (!counts_by_place(gen)) {
         count_edge(gen, id, count);
         return true;

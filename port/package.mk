@@ -19,10 +19,11 @@ uninstall: ## Remove what `install` put under PREFIX and DESTDIR
 
 dist: $(ARCHIVE) $(PAIR) ## Make the source archive, and profcodec.c and .h for firmware to copy
 
-# The same sources give the same bytes.
+# The same commit gives the same bytes, from a clone or from the archive itself.
+SOURCE_DATE_EPOCH ?= $(shell [ -e .git ] && git log -1 --format=%ct || date -r Makefile +%s)
 $(ARCHIVE): FORCE
 	@mkdir -p $(@D)
-	tar -c -I 'gzip -9n' -f $@ --sort=name --mtime=@$(or $(SOURCE_DATE_EPOCH),946684800) --owner=0 \
+	tar -c -I 'gzip -9n' -f $@ --sort=name --mtime=@$(SOURCE_DATE_EPOCH) --owner=0 \
 		--group=0 --numeric-owner --mode=u+w,go-w,a+rX --exclude-backups --exclude='.*.sw?' \
 		--transform='s,^,profcodec-$(VERSION)/,S' \
 		$(wildcard Makefile *.md LICENSE* .ci .clang-* .gitignore docs fuzz include port src tests)

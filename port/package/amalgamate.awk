@@ -2,9 +2,9 @@
 # `part=NAME`: `header` for the first, or else `known`, the headers that it has, and then the parts
 # of port/make/sources.mk.
 #
-# Each quoted include is written out once. A file's macros end with the file, and a name of its own
-# that an earlier file has taken gets a number. This leans on clang-format's layout: what is declared
-# at file scope starts in the first column.
+# Each quoted include is written out once. A file's macros end with the file, and a name without
+# `pfc_` that an earlier file has taken gets a number. This leans on clang-format's layout: what is
+# declared at file scope starts in the first column.
 
 BEGIN {
     condition["hooks"] = "defined PFC_WITH_HOOKS || defined PFC_WITH_CORTEX_M"
@@ -69,7 +69,7 @@ function last_word(text) {
 
 # The names that a line declares at file scope, each after a space. Lines must come in order.
 function names_in(line,    names, count, items, i) {
-    gsub(/__attribute__\(\([^ ]*\)\) ?|PFC_APART |PFC_MUST_USE |\/\*.*/, "", line)
+    gsub(/__attribute__\(\([a-z_, ]*\)\) ?|\/\*.*/, "", line)
     if (line ~ /^(typedef )?(struct|enum|union) [a-z_0-9]+ \{/)
         names = " " last_word(substr(line, 1, index(line, "{")))
     if (line ~ /^(typedef )?enum .*\{/) {
@@ -84,10 +84,9 @@ function names_in(line,    names, count, items, i) {
                 names = names " " last_word(substr(items[i], 1, RLENGTH))
         sub(/^[^}]*/, "", line)
     }
-    if (line ~ /^(static|typedef|\} [a-z])/ && line !~ /(struct|union)[a-z_0-9 ]*\{/) {
-        sub(/[(\[=;].*/, "", line)
+    if (line ~ /^([A-Za-z]|\} [a-z])/ && line !~ /^[a-z ]*(struct|union)[a-z_0-9 ]*\{/ &&
+        sub(/[(\[=;].*/, "", line) && last_word(line) ~ /^[a-z]/)
         names = names " " last_word(line)
-    }
     return names
 }
 
@@ -115,7 +114,7 @@ function put_source(path,    line, status, body, before, after, count, names, i)
             after = after "#undef " substr(line, 9, RLENGTH - 8) "\n"
         count = split(names_in(line), names, " ")
         for (i = 1; i <= count; i++) {
-            if (names[i] ~ /^pfc_/ && owner[names[i]] !~ /\.c$/ && line !~ /^static/) continue
+            if (names[i] ~ /^pfc_/) continue
             if (owner[names[i]] != "" && owner[names[i]] != path) {
                 before = before "#define " names[i] " " names[i] "_" (++uses[names[i]] + 1) "\n"
                 after = after "#undef " names[i] "\n"

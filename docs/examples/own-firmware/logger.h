@@ -1,0 +1,6 @@
+#ifndef LOGGER_H
+#define LOGGER_H
+
+void run_logger(void);
+
+#endif

@@ -24,7 +24,7 @@ TEST gives_coverage_and_a_heap_flame_graph(const char *route)
                        "profcodec report console.log --binary-file firmware.elf --memory "
                        "--weight=live --format=folded |\n"
                        "  has 'main;run_logger;keep_reading;new_buffer 192$'\n"
-                       "[ $(llvm-size-22 firmware.elf | awk 'NR == 2 { print $1 }') -lt 10000 ]",
+                       "[ $(llvm-size-22 firmware.elf | awk 'NR == 2 { print $1 }') -lt 8000 ]",
                  route);
     PASS();
 }

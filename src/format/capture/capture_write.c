@@ -36,7 +36,10 @@ static void put_digit(pfc_capture_writer *writer, uint32_t bits)
 
 static void begin_line(pfc_capture_writer *writer)
 {
-    for (const char *c = PFC_LINE_LEAD; *c; c++) put_character(writer, (uint8_t)*c);
+    /* The second zero keeps this out of the section of strings, which GNU ld links whole, and which
+     * in the two-file form holds every message of the library. */
+    static const char lead[] = PFC_LINE_LEAD "\0";
+    for (const char *c = lead; *c; c++) put_character(writer, (uint8_t)*c);
     put_digit(writer, writer->line >> PFC_DIGIT_BITS);
     put_digit(writer, writer->line++);
     writer->room = PFC_LINE_DIGITS;

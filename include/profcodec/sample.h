@@ -233,7 +233,7 @@ typedef struct pfc_sample_cold {
     uint32_t depth;
 } pfc_sample_cold;
 
-/* Does nothing to a profile without contexts. */
+/* A profile without contexts has nothing to merge, but can be trimmed. */
 PFC_MUST_USE pfc_status pfc_sample_fold_cold(pfc_sample_profile *profile,
                                              const pfc_sample_cold *cold, pfc_arena *scratch);
 

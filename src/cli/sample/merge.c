@@ -107,7 +107,7 @@ static void reshape(merger *self)
 {
     const cli_sample_options *options = self->options;
     pfc_sample_profile *profile = &self->sum.profile;
-    if (profile->has_contexts && (options->merge_cold || options->trim_cold)) {
+    if (options->merge_cold || options->trim_cold) {
         pfc_sample_cold cold = {cli_threshold_in(&options->cold, summarize(self)),
                                 options->merge_cold, options->trim_cold,
                                 (uint32_t)pfc_min(options->cold_depth, PFC_SAMPLE_MAX_DEPTH)};

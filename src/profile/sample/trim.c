@@ -71,8 +71,8 @@ pfc_status pfc_sample_fold_cold(pfc_sample_profile *profile, const pfc_sample_co
 {
     pfc_sample_cold rule = *cold;
     if (rule.merge && rule.depth == 0) pfc_sample_fail(profile, PFC_INVALID);
-    if (profile->status != PFC_OK || !profile->has_contexts || !(rule.merge || rule.trim))
-        return profile->status;
+    if (!profile->has_contexts) rule.merge = false;
+    if (profile->status != PFC_OK || !(rule.merge || rule.trim)) return profile->status;
     if (!rule.merge) return pfc_sample_filter(profile, is_warm, &rule.threshold);
     pfc_mark mark = pfc_arena_mark(scratch);
     pfc_sample_profile groups = pfc_sample_draft(profile, scratch);

@@ -42,8 +42,10 @@ typedef struct pfc_sample_node {
     uint32_t parent, name;
     pfc_sample_site site; /* In the parent; zero under the root. */
     uint16_t depth;       /* 1 under the root. */
-    uint16_t is_inlined;
-    uint32_t body; /* Private. */
+    bool is_inlined;
+    /* Private. */
+    uint8_t children;
+    uint32_t body, last_child, elder;
 } pfc_sample_node;
 
 typedef enum pfc_sample_kind {
@@ -85,11 +87,15 @@ typedef struct pfc_sample_profile {
     void (*warn)(void *context, const struct pfc_sample_profile *profile, uint32_t node,
                  pfc_sample_warning warning);
     void *warn_context;
+    /* Optional. Hears that reading is done with a part of a text file, so that a host may give up
+     * its pages. It must stay readable. */
+    void (*release)(void *context, pfc_bytes part);
+    void *release_context;
 
     /* Private. */
     pfc_arena *arena;
-    pfc_set names, nodes, symbols;
-    pfc_array bodies;
+    pfc_set names, crowd, symbols;
+    pfc_array nodes, bodies;
 } pfc_sample_profile;
 
 /* Makes an empty profile that grows in `arena`. All text is copied there. */

@@ -115,3 +115,8 @@ void pfc_posix_input_close(pfc_posix_input *input)
     }
     *input = (pfc_posix_input){0};
 }
+
+void pfc_posix_input_release(const pfc_posix_input *input, pfc_bytes part)
+{
+    if (input->is_mapped) madvise((void *)part.data, part.size, MADV_DONTNEED);
+}

@@ -26,6 +26,9 @@ void pfc_posix_input_close(pfc_posix_input *input);
 /* The path of the input that is mapped at `address`, or NULL. A signal handler may call it. */
 const char *pfc_posix_input_at(const void *address);
 
+/* Frees the memory under a part of the input that starts on a page, if it can be read back. */
+void pfc_posix_input_release(const pfc_posix_input *input, pfc_bytes part);
+
 /* Calls `visit` for `path`, or if it is a directory for each regular file below it, in name order.
  * Links to directories are not followed, so there are no loops. On failure `visit` hears of the
  * path at fault with its errno value, and otherwise with 0. */

@@ -4,6 +4,7 @@
 #include "cli/sample/common.h"
 #include "cli/workers.h"
 #include "coding/md5.h"
+#include "format/sample/features.h"
 #include "format/sample/model.h"
 
 #include <stdlib.h>
@@ -142,8 +143,9 @@ static bool is_chosen(void *context, const pfc_sample_profile *profile, uint32_t
 
 static pfc_format format_for(const cli_options *common)
 {
-    enum { EXTBINARY_SINCE = 10 };
-    bool is_old = common->llvm && common->llvm->number < EXTBINARY_SINCE;
+    bool is_old =
+        common->llvm &&
+        !pfc_sample_llvm_reads(common->llvm->number, PFC_FORMAT_SAMPLE_EXTBINARY, PFC_USES_FORMAT);
     if (common->encoding == CLI_ENCODING_TEXT) return PFC_FORMAT_SAMPLE_TEXT;
     if (common->encoding == CLI_ENCODING_BINARY ||
         (common->encoding == CLI_ENCODING_DEFAULT && is_old))

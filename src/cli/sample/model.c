@@ -44,10 +44,17 @@ bool cli_sample_accept(cli_input *input)
            cli_input_reject_format(input, "a sample profile");
 }
 
+static void release(void *file, pfc_bytes part)
+{
+    pfc_posix_input_release(file, part);
+}
+
 bool cli_sample_load(cli_input *input, pfc_sample_profile *profile, pfc_sample_facts *facts,
                      pfc_arena *arena)
 {
     cli_sample_init(profile, arena);
+    profile->release = release;
+    profile->release_context = &input->file;
     if (cli_sample_accept(input)) {
         pfc_error err = {0};
         pfc_arena *scratch = cli_arena_open();

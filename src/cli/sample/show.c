@@ -117,7 +117,7 @@ static void show_profile(const cli_options *common, const cli_sample_options *op
     cli_make_names_printable(profile);
     if (function) cli_put_sample_function(out, &order, chosen);
     for (uint32_t at = 0; !is_json && !function && at < order.function_count; at++)
-        cli_put_sample_function(out, &order, order.by_total[at]);
+        cli_put_sample_function(out, &order, pfc_sample_function_at(&order, at));
     if (options->show_symbols) put_symbols(out, profile, scratch);
     if (common->detailed_summary) put_summary(out, summary);
     if (lists_hot)

@@ -25,13 +25,34 @@ typedef struct decoder {
 
 static bool is_well(const decoder *self, const pfc_cursor *in)
 {
+    const pfc_sample_profile *profile = self->profile;
+    if (profile->status == PFC_OK && profile->saturations == 0) return pfc_ok(in);
     return pfc_sample_going_well(self->reading, in);
+}
+
+/* pfc_read_uleb with a short cut for up to 28 bits. It may go on yielding numbers after a failure.
+ */
+static inline uint64_t read_number(pfc_cursor *in, const char *what)
+{
+    enum { SHORT = 4 };
+    if (pfc_left(in) >= SHORT) {
+        const uint8_t *bytes = in->file.data + in->at;
+        uint32_t value = 0;
+        PFC_UNROLL
+        for (unsigned at = 0; at < SHORT; at++) {
+            value |= (bytes[at] & 0x7fU) << 7 * at;
+            if (bytes[at] & 0x80) continue;
+            in->at += at + 1;
+            return value;
+        }
+    }
+    return pfc_read_uleb(in, what);
 }
 
 /* A count of things that each take a byte or more. */
 static inline uint32_t read_count(pfc_cursor *in, const char *what)
 {
-    uint64_t count = pfc_read_uleb(in, what);
+    uint64_t count = read_number(in, what);
     if (count <= pfc_left(in) && count < UINT32_MAX) return (uint32_t)count;
     pfc_fail_short(in, what, count);
     return 0;
@@ -39,8 +60,8 @@ static inline uint32_t read_count(pfc_cursor *in, const char *what)
 
 static inline pfc_sample_site read_site(pfc_cursor *in)
 {
-    uint64_t offset = pfc_read_uleb(in, "line offset");
-    uint64_t discriminator = pfc_read_uleb(in, "discriminator");
+    uint64_t offset = read_number(in, "line offset");
+    uint64_t discriminator = read_number(in, "discriminator");
     if (offset > PFC_SAMPLE_MAX_OFFSET)
         pfc_fail_with(in, PFC_MALFORMED, PFC_SAMPLE_WIDE_OFFSET, offset, 0);
     if (discriminator > UINT32_MAX)
@@ -50,8 +71,8 @@ static inline pfc_sample_site read_site(pfc_cursor *in)
 
 static inline uint32_t read_id(pfc_cursor *in, const id_table *table, const char *complaint)
 {
-    uint64_t index = pfc_read_uleb(in, "index");
-    if (index < table->count) return table->ids[index];
+    uint64_t index = read_number(in, "index");
+    if (index < table->count && pfc_ok(in)) return table->ids[index];
     pfc_fail_with(in, PFC_MALFORMED, complaint, index, table->count);
     return PFC_NONE;
 }
@@ -61,12 +82,17 @@ static inline uint32_t read_name(const decoder *self, pfc_cursor *in)
     return read_id(in, &self->names, "name {} is outside the table of {}");
 }
 
-static uint32_t read_key(const decoder *self, pfc_cursor *in)
+/* A context's node, or a name. */
+static uint32_t read_key_id(const decoder *self, pfc_cursor *in)
 {
-    if (self->keys_are_contexts)
-        return read_id(in, &self->contexts, "context {} is outside the table of {}");
-    return pfc_sample_callee(self->profile, PFC_SAMPLE_ROOT, (pfc_sample_site){0},
-                             read_name(self, in));
+    if (!self->keys_are_contexts) return read_name(self, in);
+    return read_id(in, &self->contexts, "context {} is outside the table of {}");
+}
+
+static uint32_t node_of_key(const decoder *self, uint32_t key)
+{
+    if (self->keys_are_contexts) return key;
+    return pfc_sample_callee(self->profile, PFC_SAMPLE_ROOT, (pfc_sample_site){0}, key);
 }
 
 static id_table start_table(const decoder *self, pfc_cursor *in, const char *what)
@@ -81,19 +107,19 @@ static void read_summary(const decoder *self, pfc_cursor *in)
 {
     pfc_sample_summary *summary = &self->reading->facts->summary;
     self->reading->facts->has_summary = true;
-    summary->total = pfc_read_uleb(in, "total count");
-    summary->max = pfc_read_uleb(in, "largest count");
-    summary->max_head = pfc_read_uleb(in, "largest head count");
-    summary->lines = pfc_read_uleb(in, "number of counts");
-    summary->functions = pfc_read_uleb(in, "number of functions");
+    summary->total = read_number(in, "total count");
+    summary->max = read_number(in, "largest count");
+    summary->max_head = read_number(in, "largest head count");
+    summary->lines = read_number(in, "number of counts");
+    summary->functions = read_number(in, "number of functions");
     uint32_t count = read_count(in, "cutoffs");
     if (count > PFC_SAMPLE_MAX_CUTOFFS)
         pfc_fail_with(in, PFC_LIMIT, "{} cutoffs are more than {}", count, PFC_SAMPLE_MAX_CUTOFFS);
     for (summary->cutoff_count = 0; summary->cutoff_count < count && pfc_ok(in);) {
         pfc_cutoff *cutoff = &summary->cutoffs[summary->cutoff_count++];
-        cutoff->share = pfc_read_uleb(in, "cutoff");
-        cutoff->min_count = pfc_read_uleb(in, "cutoff");
-        cutoff->counts = pfc_read_uleb(in, "cutoff");
+        cutoff->share = read_number(in, "cutoff");
+        cutoff->min_count = read_number(in, "cutoff");
+        cutoff->counts = read_number(in, "cutoff");
     }
 }
 
@@ -106,7 +132,7 @@ static void read_names(decoder *self, pfc_cursor *in, uint32_t flags)
         if (flags & PFC_NAMES_FIXED_MD5)
             name.md5 = pfc_read_u64(in, "name hash");
         else if (flags & PFC_NAMES_MD5)
-            name.md5 = pfc_read_uleb(in, "name hash");
+            name.md5 = read_number(in, "name hash");
         else
             name = pfc_sample_parse_name(pfc_read_string(in, "name"));
         self->names.ids[at] = pfc_sample_intern_name(self->profile, name);
@@ -138,6 +164,7 @@ static uint32_t read_context(const decoder *self, pfc_cursor *in, pfc_array *pat
 
 static void read_contexts(decoder *self, pfc_cursor *in)
 {
+    self->reading->features |= feature_if(true, PFC_USES_CONTEXT_TABLE);
     pfc_array path = PFC_ARRAY_OF(uint32_t);
     self->contexts = start_table(self, in, "contexts");
     pfc_sample_expect(self->profile, 0, self->contexts.count, self->contexts.count);
@@ -151,7 +178,7 @@ static inline void read_targets(const decoder *self, pfc_cursor *in, pfc_sample_
 {
     for (uint32_t left = read_count(in, "targets"); left && pfc_ok(in); left--) {
         uint32_t name = read_name(self, in);
-        gather(self->reading, (pfc_sample_record){site, kind, name, pfc_read_uleb(in, "count")});
+        gather(self->reading, (pfc_sample_record){site, kind, name, read_number(in, "count")});
     }
 }
 
@@ -161,7 +188,7 @@ static void read_records(const decoder *self, pfc_cursor *in, uint32_t node, pfc
         pfc_sample_site site = read_site(in);
         if (kind == PFC_SAMPLE_CALL)
             gather(self->reading,
-                   (pfc_sample_record){site, PFC_SAMPLE_LINE, 0, pfc_read_uleb(in, "count")});
+                   (pfc_sample_record){site, PFC_SAMPLE_LINE, 0, read_number(in, "count")});
         read_targets(self, in, site, kind);
     }
     pfc_sample_take_records(self->profile, node, &self->reading->records);
@@ -181,21 +208,20 @@ static void descend(decoder *self, pfc_cursor *in, uint32_t node)
 
 static level *innermost(const decoder *self, const pfc_cursor *in)
 {
-    if (self->levels.count == 0 || !is_well(self, in)) return NULL;
+    if (!is_well(self, in) || self->levels.count == 0) return NULL;
     return &PFC_ITEMS(self->levels, level)[self->levels.count - 1];
 }
 
 static void open_body(decoder *self, pfc_cursor *in, uint32_t node, uint64_t head)
 {
-    pfc_sample_add_totals(self->profile, node, pfc_read_uleb(in, "total"), head);
+    pfc_sample_add_totals(self->profile, node, read_number(in, "total"), head);
     read_records(self, in, node, PFC_SAMPLE_CALL);
     descend(self, in, node);
 }
 
-static void read_function(decoder *self, pfc_cursor *in)
+static void read_function(decoder *self, pfc_cursor *in, uint32_t key, uint64_t head)
 {
-    uint64_t head = pfc_read_uleb(in, "head count");
-    open_body(self, in, read_key(self, in), head);
+    open_body(self, in, node_of_key(self, key), head);
     for (level *caller; (caller = innermost(self, in)) != NULL;) {
         if (caller->inlinees_left-- == 0) {
             if (self->has_vtables) read_records(self, in, caller->node, PFC_SAMPLE_VTABLE);
@@ -208,42 +234,57 @@ static void read_function(decoder *self, pfc_cursor *in)
     }
 }
 
-/* Compilers find functions only through this table, so it must be right even if we do not need it.
- * Reads the wanted function, if there is one. */
-static void follow_offsets(decoder *self, const pfc_cursor *functions)
+static bool is_wanted(const decoder *self, uint32_t key)
 {
-    pfc_cursor table = pfc_cursor_over(self->offsets, "offset table", functions->err);
-    for (uint32_t left = read_count(&table, "offsets"); left && is_well(self, &table); left--) {
-        uint32_t node = read_key(self, &table);
-        uint64_t offset = pfc_read_uleb(&table, "offset");
-        pfc_cursor function = *functions;
-        function.section = table.section;
-        pfc_read_bytes(&function, offset, "function");
-        pfc_cursor start = function;
-        pfc_read_uleb(&start, "head count");
-        if (read_key(self, &start) != node)
-            pfc_fail_with(&function, PFC_MALFORMED, "offset {} leads to another function", offset,
-                          0);
-        if (node == self->reading->wanted && pfc_ok(&table) && !body_at(self->profile, node))
-            read_function(self, &function);
-    }
-    if (!pfc_ok(&table)) table.err->offset = functions->at;
+    uint32_t wanted = self->reading->wanted;
+    return wanted == PFC_NONE || node_of_key(self, key) == wanted;
 }
 
-static void read_functions(decoder *self, pfc_cursor *in)
+/* Compilers find functions only through this table, so going by it checks what they will see. It
+ * also puts contexts' bodies in the order of their nodes. */
+static void follow_offsets(decoder *self, pfc_cursor *in)
 {
-    pfc_cursor start = *in;
-    if (self->offsets.size && self->reading->wanted != PFC_NONE) in->at = in->file.size;
-    while (pfc_left(in) && pfc_ok(in)) read_function(self, in);
-    if (self->offsets.size && pfc_ok(in)) follow_offsets(self, &start);
+    pfc_cursor table = pfc_cursor_over(self->offsets, "offset table", in->err), function = *in;
+    size_t covered = 0;
+    for (uint32_t left = read_count(&table, "offsets"); left && covered <= pfc_left(in); left--) {
+        uint32_t key = read_key_id(self, &table);
+        uint64_t offset = read_number(&table, "offset");
+        if (offset >= pfc_left(in))
+            pfc_fail_with(&table, PFC_MALFORMED, "offset {} is past the functions", offset, 0);
+        if (!is_well(self, &table)) break;
+        if (!is_wanted(self, key)) continue;
+        function.at = in->at + (size_t)offset;
+        uint64_t head = read_number(&function, "head count");
+        if (read_key_id(self, &function) != key)
+            pfc_fail(&function, PFC_MALFORMED, "the offset table has another function here");
+        read_function(self, &function, key, head);
+        covered += function.at - in->at - (size_t)offset;
+    }
+    /* The table may have been compressed, so its faults are placed at the functions. */
+    if (!pfc_ok(in) && in->err->section == table.section) in->err->offset = in->at;
+    if (covered != pfc_left(in) && self->reading->wanted == PFC_NONE)
+        pfc_fail_with(in, PFC_MALFORMED, "the offset table leads to {} of {} bytes", covered,
+                      pfc_left(in));
+    in->at = in->file.size;
+}
+
+/* Returns how many there are. */
+static uint64_t read_in_sequence(decoder *self, pfc_cursor *in)
+{
+    uint64_t count = 0;
+    for (; pfc_left(in) && pfc_ok(in); count++) {
+        uint64_t head = read_number(in, "head count");
+        read_function(self, in, read_key_id(self, in), head);
+    }
+    return count;
 }
 
 /* `node` is PFC_NONE for a function that the file has no samples of. */
 static void read_metadata_of(decoder *self, pfc_cursor *in, uint32_t node, uint32_t flags)
 {
     pfc_sample_body *body = node == PFC_NONE ? NULL : body_at(self->profile, node);
-    uint64_t checksum = flags & PFC_METADATA_CHECKSUMS ? pfc_read_uleb(in, "checksum") : 0;
-    uint64_t attributes = flags & PFC_METADATA_ATTRIBUTES ? pfc_read_uleb(in, "attributes") : 0;
+    uint64_t checksum = flags & PFC_METADATA_CHECKSUMS ? read_number(in, "checksum") : 0;
+    uint64_t attributes = flags & PFC_METADATA_ATTRIBUTES ? read_number(in, "attributes") : 0;
     if (attributes > UINT32_MAX)
         pfc_fail_with(in, PFC_MALFORMED, "the attributes {x} exceed 32 bits", attributes, 0);
     if (body) {
@@ -258,7 +299,7 @@ static void read_metadata(decoder *self, pfc_cursor *in, uint32_t flags)
     if (flags & PFC_METADATA_CHECKSUMS) self->profile->is_probe_based = true;
     self->reading->features |= feature_if(flags & PFC_METADATA_ATTRIBUTES, PFC_USES_ATTRIBUTES);
     while (pfc_left(in) && is_well(self, in)) {
-        read_metadata_of(self, in, read_key(self, in), flags);
+        read_metadata_of(self, in, node_of_key(self, read_key_id(self, in)), flags);
         for (level *caller; (caller = innermost(self, in)) != NULL;) {
             if (caller->inlinees_left-- == 0) {
                 self->levels.count--;
@@ -297,7 +338,12 @@ static void read_payload(decoder *self, pfc_cursor *in, const pfc_sample_section
         break;
     case PFC_SAMPLE_CONTEXTS: read_contexts(self, in); break;
     case PFC_SAMPLE_OFFSETS: self->offsets = pfc_read_bytes(in, pfc_left(in), "offsets"); break;
-    case PFC_SAMPLE_FUNCTIONS: read_functions(self, in); break;
+    case PFC_SAMPLE_FUNCTIONS:
+        if (self->offsets.size)
+            follow_offsets(self, in);
+        else
+            read_in_sequence(self, in);
+        break;
     case PFC_SAMPLE_METADATA: read_metadata(self, in, flags); break;
     default:
         while (pfc_left(in) && is_well(self, in))
@@ -332,8 +378,8 @@ static void read_section(decoder *self, pfc_cursor in, const pfc_sample_section 
         return;
     }
     self->reading->features |= feature_if(true, PFC_USES_COMPRESSION);
-    uint64_t size = pfc_read_uleb(&in, "plain size");
-    pfc_bytes stream = pfc_read_bytes(&in, pfc_read_uleb(&in, "packed size"), "zlib stream");
+    uint64_t size = read_number(&in, "plain size");
+    pfc_bytes stream = pfc_read_bytes(&in, read_number(&in, "packed size"), "zlib stream");
     pfc_bytes plain = pfc_inflate_new(&in, stream, size, self->reading->scratch);
     if (!pfc_ok(&in)) return;
     in = pfc_cursor_over(plain, in.section, in.err);
@@ -344,8 +390,8 @@ static void read_section(decoder *self, pfc_cursor in, const pfc_sample_section 
 static void read_version(pfc_cursor *in)
 {
     in->section = "header";
-    pfc_read_uleb(in, "magic");
-    uint64_t version = pfc_read_uleb(in, "version");
+    read_number(in, "magic");
+    uint64_t version = read_number(in, "version");
     if (version != PFC_SAMPLE_VERSION)
         pfc_fail_with(in, PFC_UNSUPPORTED, "version {} is not {}", version, PFC_SAMPLE_VERSION);
 }
@@ -404,8 +450,7 @@ void pfc_sample_read_binary(pfc_sample_reading *reading, pfc_cursor *in)
     in->section = name_of_section(PFC_SAMPLE_NAMES);
     read_names(&self, in, 0);
     in->section = name_of_section(PFC_SAMPLE_FUNCTIONS);
-    uint64_t count = 0, promised = reading->facts->summary.functions;
-    for (; pfc_left(in) && pfc_ok(in); count++) read_function(&self, in);
+    uint64_t count = read_in_sequence(&self, in), promised = reading->facts->summary.functions;
     /* Nothing else shows that a file was cut between two functions. */
     if (count < promised)
         pfc_fail_with(in, PFC_MALFORMED, "the file ends after {} of {} functions", count, promised);

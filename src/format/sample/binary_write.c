@@ -3,6 +3,7 @@
 #include "coding/deflate.h"
 #include "format/magic.h"
 #include "format/sample/binary.h"
+#include "format/sample/features.h"
 
 enum { MOST_SECTIONS = 8 };
 
@@ -19,22 +20,43 @@ typedef struct encoder {
     uint32_t *path;
 } encoder;
 
+/* pfc_put_uleb, which is nearly all that these formats do, without a call for each byte. */
+static inline void put_number(pfc_sink *out, uint64_t value)
+{
+    enum { LONGEST = 10 };
+    size_t size = 1;
+    if (out->capacity - out->used >= LONGEST) {
+        uint8_t *at = out->buffer + out->used;
+        size_t used = out->used, position = out->position;
+        for (; value >= 0x80; value >>= 7, size++) *at++ = (uint8_t)(value | 0x80);
+        *at = (uint8_t)value;
+        out->used = used + size;
+        out->position = position + size;
+    } else if (pfc_sink_only_counts(out)) {
+        size += (size_t)(value >> 7 != 0) + (value >> 14 != 0) + (value >> 21 != 0);
+        for (value >>= 28; value; value >>= 7) size++;
+        out->position += size;
+    } else {
+        pfc_put_uleb(out, value);
+    }
+}
+
 static inline void put_site(pfc_sink *out, pfc_sample_site site)
 {
-    pfc_put_uleb(out, site.offset);
-    pfc_put_uleb(out, site.discriminator);
+    put_number(out, site.offset);
+    put_number(out, site.discriminator);
 }
 
 static inline void put_name(pfc_sink *out, const encoder *self, uint32_t name)
 {
-    pfc_put_uleb(out, self->order->ranks[name]);
+    put_number(out, self->order->ranks[name]);
 }
 
 static void put_key(pfc_sink *out, const encoder *self, uint32_t function)
 {
     const pfc_sample_node *node = node_at(self->profile, function);
     if (self->context_indices)
-        pfc_put_uleb(out, self->context_indices[node->body]);
+        put_number(out, self->context_indices[node->body]);
     else
         put_name(out, self, node->name);
 }
@@ -47,22 +69,22 @@ static void put_string(pfc_sink *out, pfc_bytes text)
 
 static void put_summary(pfc_sink *out, const pfc_sample_summary *summary)
 {
-    pfc_put_uleb(out, summary->total);
-    pfc_put_uleb(out, summary->max);
-    pfc_put_uleb(out, summary->max_head);
-    pfc_put_uleb(out, summary->lines);
-    pfc_put_uleb(out, summary->functions);
-    pfc_put_uleb(out, summary->cutoff_count);
+    put_number(out, summary->total);
+    put_number(out, summary->max);
+    put_number(out, summary->max_head);
+    put_number(out, summary->lines);
+    put_number(out, summary->functions);
+    put_number(out, summary->cutoff_count);
     for (uint32_t at = 0; at < summary->cutoff_count; at++) {
-        pfc_put_uleb(out, summary->cutoffs[at].share);
-        pfc_put_uleb(out, summary->cutoffs[at].min_count);
-        pfc_put_uleb(out, summary->cutoffs[at].counts);
+        put_number(out, summary->cutoffs[at].share);
+        put_number(out, summary->cutoffs[at].min_count);
+        put_number(out, summary->cutoffs[at].counts);
     }
 }
 
 static void put_names(pfc_sink *out, const encoder *self)
 {
-    pfc_put_uleb(out, self->order->name_count);
+    put_number(out, self->order->name_count);
     for (uint32_t rank = 0; rank < self->order->name_count; rank++) {
         const pfc_sample_name *name = name_at(self->profile, self->order->names[rank]);
         if (self->use_md5)
@@ -75,12 +97,12 @@ static void put_names(pfc_sink *out, const encoder *self)
 static void put_contexts(pfc_sink *out, const encoder *self)
 {
     uint32_t count = self->profile->has_contexts ? self->order->function_count : 0;
-    pfc_put_uleb(out, count);
+    put_number(out, count);
     for (uint32_t at = 0; at < count; at++) {
         uint32_t depth = 0;
         for (uint32_t id = self->order->by_key[at]; id; id = node_at(self->profile, id)->parent)
             self->path[depth++] = id;
-        pfc_put_uleb(out, depth);
+        put_number(out, depth);
         while (depth--) {
             put_name(out, self, node_at(self->profile, self->path[depth])->name);
             put_site(out, depth ? node_at(self->profile, self->path[depth - 1])->site
@@ -91,23 +113,23 @@ static void put_contexts(pfc_sink *out, const encoder *self)
 
 static inline void put_run(pfc_sink *out, const encoder *self, pfc_sample_run run)
 {
-    pfc_put_uleb(out, run.count);
+    put_number(out, run.count);
     if (run.count == 0) return;
     const uint32_t *ids = pfc_sample_arrange(self->order, run);
     for (uint32_t at = 0; at < run.count; at++) {
         put_name(out, self, run.records[ids[at]].name);
-        pfc_put_uleb(out, run.records[ids[at]].count);
+        put_number(out, run.records[ids[at]].count);
     }
 }
 
 static void put_lines(pfc_sink *out, const encoder *self, const pfc_sample_body *body)
 {
     uint32_t at = 0;
-    pfc_put_uleb(out, pfc_sample_count_lines(body));
+    put_number(out, pfc_sample_count_lines(body));
     for (pfc_sample_line line; next_line(body, &at, &line);) {
         if (line.samples.count == 0) continue;
         put_site(out, line.site);
-        pfc_put_uleb(out, line.samples.records->count);
+        put_number(out, line.samples.records->count);
         put_run(out, self, line.calls);
     }
 }
@@ -117,7 +139,7 @@ static void put_vtables(pfc_sink *out, const encoder *self, const pfc_sample_bod
     pfc_sample_line line;
     uint32_t sites = 0;
     for (uint32_t at = 0; next_line(body, &at, &line);) sites += line.vtables.count != 0;
-    pfc_put_uleb(out, sites);
+    put_number(out, sites);
     for (uint32_t at = 0; next_line(body, &at, &line);) {
         if (line.vtables.count == 0) continue;
         put_site(out, line.site);
@@ -140,13 +162,13 @@ static void put_inlinee_count(pfc_sink *out, const pfc_sample_links *links, uint
 {
     uint32_t count = 0;
     for (uint32_t id = links->first_inlinee[node]; id; id = links->next[id]) count++;
-    pfc_put_uleb(out, count);
+    put_number(out, count);
 }
 
 static void put_function(pfc_sink *out, const encoder *self, uint32_t top)
 {
     pfc_sample_walk walk = walk_inlinees(self->profile, &self->order->links, top);
-    pfc_put_uleb(out, body_at(self->profile, top)->head);
+    put_number(out, body_at(self->profile, top)->head);
     do {
         const pfc_sample_body *body = body_at(self->profile, walk.node);
         if (walk.is_leaving) {
@@ -154,7 +176,7 @@ static void put_function(pfc_sink *out, const encoder *self, uint32_t top)
             continue;
         }
         put_identity(out, self, walk.node);
-        pfc_put_uleb(out, body->total);
+        put_number(out, body->total);
         put_lines(out, self, body);
         put_inlinee_count(out, &self->order->links, walk.node);
     } while (step(&walk));
@@ -170,7 +192,7 @@ static void put_functions(pfc_sink *out, const encoder *self, bool is_flat)
 {
     size_t start = out->position;
     for (uint32_t at = 0; at < self->order->function_count; at++) {
-        uint32_t function = self->order->by_total[at];
+        uint32_t function = pfc_sample_function_at(self->order, at);
         if (!belongs(self, function, is_flat)) continue;
         if (self->offsets)
             self->offsets[node_at(self->profile, function)->body] = out->position - start;
@@ -185,11 +207,11 @@ static void put_offsets(pfc_sink *out, const encoder *self, bool is_flat)
     uint32_t count = 0;
     for (uint32_t at = 0; at < order->function_count; at++)
         count += belongs(self, functions[at], is_flat);
-    pfc_put_uleb(out, count);
+    put_number(out, count);
     for (uint32_t at = 0; at < order->function_count; at++) {
         if (!belongs(self, functions[at], is_flat)) continue;
         put_key(out, self, functions[at]);
-        pfc_put_uleb(out, self->offsets[node_at(self->profile, functions[at])->body]);
+        put_number(out, self->offsets[node_at(self->profile, functions[at])->body]);
     }
 }
 
@@ -202,8 +224,8 @@ static void put_metadata(pfc_sink *out, const encoder *self)
             if (walk.is_leaving) continue;
             const pfc_sample_body *body = body_at(self->profile, walk.node);
             put_identity(out, self, walk.node);
-            if (self->metadata_flags & PFC_METADATA_CHECKSUMS) pfc_put_uleb(out, body->checksum);
-            if (self->metadata_flags & PFC_METADATA_ATTRIBUTES) pfc_put_uleb(out, body->attributes);
+            if (self->metadata_flags & PFC_METADATA_CHECKSUMS) put_number(out, body->checksum);
+            if (self->metadata_flags & PFC_METADATA_ATTRIBUTES) put_number(out, body->attributes);
             if (self->profile->has_contexts) break;
             put_inlinee_count(out, &order->links, walk.node);
         } while (step(&walk));
@@ -256,8 +278,8 @@ void pfc_sample_put_binary(const pfc_sample_order *order, const pfc_sample_encod
 {
     encoder self = {.order = order, .profile = order->profile};
     if (check(&self, err) != PFC_OK) return;
-    pfc_put_uleb(out, PFC_MAGIC_SAMPLE_BINARY);
-    pfc_put_uleb(out, PFC_SAMPLE_VERSION);
+    put_number(out, PFC_MAGIC_SAMPLE_BINARY);
+    put_number(out, PFC_SAMPLE_VERSION);
     put_summary(out, encoding->summary);
     put_names(out, &self);
     put_functions(out, &self, false);
@@ -313,6 +335,14 @@ static const layout usual_layout = {7,
                                      {PFC_SAMPLE_OFFSETS, 0, 3},
                                      {PFC_SAMPLE_METADATA, 0, 6}}};
 
+static const layout old_layout = {6,
+                                  {{PFC_SAMPLE_SUMMARY, 0, 0},
+                                   {PFC_SAMPLE_NAMES, 0, 1},
+                                   {PFC_SAMPLE_FUNCTIONS, 0, 3},
+                                   {PFC_SAMPLE_SYMBOLS, 0, 4},
+                                   {PFC_SAMPLE_OFFSETS, 0, 2},
+                                   {PFC_SAMPLE_METADATA, 0, 5}}};
+
 static const layout split_layout = {8,
                                     {{PFC_SAMPLE_SUMMARY, 0, 0},
                                      {PFC_SAMPLE_NAMES, 0, 1},
@@ -335,8 +365,8 @@ static void put_section(pfc_sink *out, const encoder *self, const planned_sectio
         put_payload(out, self, &section->entry);
         return;
     }
-    pfc_put_uleb(out, section->plain_size);
-    pfc_put_uleb(out, section->stream.size);
+    put_number(out, section->plain_size);
+    put_number(out, section->stream.size);
     pfc_put_bytes(out, section->stream);
 }
 
@@ -363,8 +393,8 @@ static bool measure(const encoder *self, planned_section *section, pfc_arena *sc
 
 static void put_header(pfc_sink *out, const planned_section *table, uint32_t count)
 {
-    pfc_put_uleb(out, PFC_MAGIC_SAMPLE_EXTBINARY);
-    pfc_put_uleb(out, PFC_SAMPLE_VERSION);
+    put_number(out, PFC_MAGIC_SAMPLE_EXTBINARY);
+    put_number(out, PFC_SAMPLE_VERSION);
     pfc_put_u64(out, count);
     for (uint32_t at = 0; at < count; at++) {
         const pfc_sample_section *entry = &table[at].entry;
@@ -404,7 +434,10 @@ void pfc_sample_put_extbinary(const pfc_sample_order *order, const pfc_sample_en
     if (!prepare(&self, scratch)) pfc_error_set(err, PFC_NO_SPACE, NULL);
     if (check(&self, err) != PFC_OK) return;
 
-    const layout *plan = self.split ? &split_layout : &usual_layout;
+    const layout *plan = &usual_layout;
+    if (!pfc_sample_llvm_reads(encoding->llvm, encoding->format, PFC_USES_CONTEXT_TABLE))
+        plan = &old_layout;
+    if (self.split) plan = &split_layout;
     planned_section table[MOST_SECTIONS] = {0};
     pfc_sink counter = {0};
     put_header(&counter, table, plan->count);

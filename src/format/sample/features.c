@@ -10,12 +10,13 @@ static const struct {
     uint8_t text, binary, extbinary;
 } table[PFC_SAMPLE_FEATURES] = {
     [PFC_USES_FORMAT] = {"the extbinary format", ANY, ANY, 10},
+    [PFC_USES_CONTEXT_TABLE] = {"a table of contexts", NEVER, NEVER, 14},
     [PFC_USES_CONTEXTS] = {"calling contexts", 12, NEVER, 14},
     [PFC_USES_PROBES] = {"pseudo-probe checksums", 12, NEVER, 14},
     [PFC_USES_ATTRIBUTES] = {"attributes", 13, NEVER, 14},
     [PFC_USES_INLINEE_METADATA] = {"inlinees' checksums and attributes", 14, NEVER, 14},
     [PFC_USES_VTABLES] = {"vtable counts", 22, NEVER, 22},
-    [PFC_USES_SPLIT] = {"a split layout", 20, NEVER, 12},
+    [PFC_USES_SPLIT] = {"a split layout", 20, NEVER, 10},
     [PFC_USES_MD5] = {"MD5 names", ANY, NEVER, 12},
     [PFC_USES_COMPRESSION] = {"compressed sections", NEVER, NEVER, 10},
     [PFC_USES_PARTIAL] = {"a partial profile", ANY, ANY, 11},
@@ -45,6 +46,12 @@ uint32_t pfc_sample_features_of(const pfc_sample_profile *profile)
            feature_if(profile->is_flow_sensitive, PFC_USES_FLOW);
 }
 
+bool pfc_sample_llvm_reads(unsigned llvm, pfc_format format, pfc_sample_feature feature)
+{
+    unsigned needed = since(format, feature);
+    return needed != NEVER && (llvm == 0 || llvm >= needed);
+}
+
 unsigned pfc_sample_oldest_llvm(pfc_format format, uint32_t features)
 {
     return since(format, newest(format, features));
@@ -56,7 +63,7 @@ pfc_status pfc_sample_check_features(pfc_format format, uint32_t features, unsig
     pfc_cursor nowhere = pfc_cursor_over((pfc_bytes){0}, NULL, err);
     pfc_sample_feature feature = newest(format, features);
     unsigned needed = since(format, feature);
-    if (!pfc_ok(&nowhere) || (needed != NEVER && (llvm == 0 || llvm >= needed))) return err->status;
+    if (!pfc_ok(&nowhere) || pfc_sample_llvm_reads(llvm, format, feature)) return err->status;
     pfc_fail_with(&nowhere, PFC_UNSUPPORTED,
                   needed == NEVER ? "this format cannot hold {s}; extbinary can"
                                   : "LLVM {} cannot read {s}; that takes LLVM {}",

@@ -6,7 +6,8 @@
 
 /* A set of these is a word with one bit for each. */
 typedef enum pfc_sample_feature {
-    PFC_USES_FORMAT, /* Always set. */
+    PFC_USES_FORMAT,        /* Always set. */
+    PFC_USES_CONTEXT_TABLE, /* Even one with no entries. */
     PFC_USES_CONTEXTS,
     PFC_USES_PROBES,
     PFC_USES_ATTRIBUTES,
@@ -32,6 +33,9 @@ static inline bool has_feature(uint32_t features, pfc_sample_feature feature)
 
 /* Those that the profile's flags imply. */
 uint32_t pfc_sample_features_of(const pfc_sample_profile *profile);
+
+/* Whether release `llvm` reads the feature in this format. 0 stands for the newest. */
+bool pfc_sample_llvm_reads(unsigned llvm, pfc_format format, pfc_sample_feature feature);
 
 unsigned pfc_sample_oldest_llvm(pfc_format format, uint32_t features);
 

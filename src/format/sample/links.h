@@ -20,6 +20,18 @@ static inline bool is_linked(const pfc_sample_links *links, const pfc_sample_pro
     return node_at(profile, node)->body || links->first_callee[node];
 }
 
+/* For a loop over scattered functions. Each of three that are to come, the last first, gets one
+ * step nearer to having its records in the cache. */
+static inline void fetch_in_stages(const pfc_sample_profile *profile, const pfc_sample_links *links,
+                                   uint32_t third, uint32_t second, uint32_t first)
+{
+    PFC_PREFETCH(node_at(profile, third));
+    PFC_PREFETCH(&links->first_inlinee[third]);
+    PFC_PREFETCH(body_at(profile, second));
+    PFC_PREFETCH(node_at(profile, node_at(profile, second)->parent));
+    fetch_records(body_at(profile, first));
+}
+
 PFC_MUST_USE bool pfc_sample_sort_links(const pfc_sample_links *links, uint32_t node_count,
                                         pfc_before_fn *before, const void *context,
                                         pfc_arena *scratch);

@@ -4,6 +4,17 @@
 #include "base/strings.h"
 #include "coding/md5.h"
 
+/* Most nodes have few children, which lie near them in memory and are found by following `elder`
+ * from `last_child`. Only those of a crowded node are also in a hash table. */
+enum { CROWDED = 5 };
+
+typedef struct crowd_entry {
+    uint32_t parent, name;
+    pfc_sample_site site;
+    uint32_t is_inlined;
+    uint32_t node;
+} crowd_entry;
+
 uint32_t pfc_sample_fail(pfc_sample_profile *profile, pfc_status status)
 {
     if (profile->status == PFC_OK) profile->status = status;
@@ -20,10 +31,13 @@ pfc_status pfc_sample_explain(const pfc_sample_profile *profile, const pfc_curso
 
 void pfc_sample_replant(pfc_sample_profile *profile)
 {
-    static const pfc_sample_node root = {.parent = PFC_NONE, .name = PFC_NONE};
-    profile->nodes = PFC_SET_OF(pfc_sample_node, offsetof(pfc_sample_node, body));
+    profile->nodes = PFC_ARRAY_OF(pfc_sample_node);
     profile->bodies = PFC_ARRAY_OF(pfc_sample_body);
-    if (pfc_set_intern(&profile->nodes, profile->arena, &root) == PFC_NONE)
+    profile->crowd = PFC_SET_OF(crowd_entry, offsetof(crowd_entry, node));
+    pfc_sample_node *root = pfc_array_push(&profile->nodes, profile->arena);
+    if (root)
+        *root = (pfc_sample_node){.parent = PFC_NONE, .name = PFC_NONE};
+    else
         pfc_sample_fail(profile, PFC_NO_SPACE);
 }
 
@@ -40,7 +54,7 @@ void pfc_sample_expect(pfc_sample_profile *profile, size_t names, size_t nodes, 
     pfc_arena *arena = profile->arena;
     /* A failure shows later, if the room is really needed. */
     (void)(pfc_set_reserve(&profile->names, arena, name_count(profile) + names) &&
-           pfc_set_reserve(&profile->nodes, arena, node_count(profile) + nodes) &&
+           pfc_array_reserve(&profile->nodes, arena, node_count(profile) + nodes) &&
            pfc_array_reserve(&profile->bodies, arena, profile->bodies.count + bodies));
 }
 
@@ -67,30 +81,72 @@ uint32_t pfc_sample_md5_id(pfc_sample_profile *profile, uint64_t md5)
     return pfc_sample_intern_name(profile, (pfc_sample_name){.md5 = md5});
 }
 
+static inline uint32_t find_child(const pfc_sample_profile *profile, uint32_t parent,
+                                  pfc_sample_site site, uint32_t name, bool is_inlined)
+{
+    const pfc_sample_node *above = node_at(profile, parent);
+    if (above->children == CROWDED) {
+        crowd_entry key = {parent, name, site, is_inlined, 0};
+        uint32_t id = pfc_set_find(&profile->crowd, &key);
+        return id == PFC_NONE ? id : PFC_ITEMS(profile->crowd.array, crowd_entry)[id].node;
+    }
+    for (uint32_t id = above->last_child; id; id = node_at(profile, id)->elder) {
+        const pfc_sample_node *node = node_at(profile, id);
+        if (node->name == name && place_of(node->site) == place_of(site) &&
+            node->is_inlined == is_inlined)
+            return id;
+    }
+    return PFC_NONE;
+}
+
+static bool join_crowd(pfc_sample_profile *profile, uint32_t id)
+{
+    const pfc_sample_node *node = node_at(profile, id);
+    crowd_entry entry = {node->parent, node->name, node->site, node->is_inlined, id};
+    uint32_t at = pfc_set_intern(&profile->crowd, profile->arena, &entry);
+    if (at != PFC_NONE) PFC_ITEMS(profile->crowd.array, crowd_entry)[at].node = id;
+    return at != PFC_NONE;
+}
+
+static bool adopt(pfc_sample_profile *profile, pfc_sample_node *parent, uint32_t child)
+{
+    parent->last_child = child;
+    if (parent->children == CROWDED) return join_crowd(profile, child);
+    if (++parent->children < CROWDED) return true;
+    for (uint32_t id = child; id; id = node_at(profile, id)->elder)
+        if (!join_crowd(profile, id)) return false;
+    return true;
+}
+
 uint32_t pfc_sample_child(pfc_sample_profile *profile, uint32_t parent, pfc_sample_site site,
                           uint32_t name, bool is_inlined)
 {
     if (profile->status != PFC_OK || parent >= node_count(profile) || name >= name_count(profile))
         return pfc_sample_fail(profile, PFC_INVALID);
-    const pfc_sample_node *above = node_at(profile, parent);
-    if (above->depth == PFC_SAMPLE_MAX_DEPTH) return pfc_sample_fail(profile, PFC_LIMIT);
-    if (above->is_inlined && !is_inlined) return pfc_sample_fail(profile, PFC_INVALID);
     if (parent == PFC_SAMPLE_ROOT)
         site = (pfc_sample_site){0};
     else if (!is_inlined)
         profile->has_contexts = true;
-    pfc_sample_node key = {parent, name, site, (uint16_t)(above->depth + 1), is_inlined, 0};
-    uint32_t node = pfc_set_intern(&profile->nodes, profile->arena, &key);
-    return node == PFC_NONE ? pfc_sample_fail(profile, PFC_NO_SPACE) : node;
+    uint32_t id = find_child(profile, parent, site, name, is_inlined);
+    if (id != PFC_NONE) return id;
+
+    if (node_at(profile, parent)->depth == PFC_SAMPLE_MAX_DEPTH)
+        return pfc_sample_fail(profile, PFC_LIMIT);
+    if (node_at(profile, parent)->is_inlined && !is_inlined)
+        return pfc_sample_fail(profile, PFC_INVALID);
+    id = node_count(profile);
+    pfc_sample_node *node = pfc_array_push(&profile->nodes, profile->arena);
+    if (!node) return pfc_sample_fail(profile, PFC_NO_SPACE);
+    pfc_sample_node *above = node_at(profile, parent);
+    *node = (pfc_sample_node){
+        parent, name, site, (uint16_t)(above->depth + 1), is_inlined, .elder = above->last_child};
+    return adopt(profile, above, id) ? id : pfc_sample_fail(profile, PFC_NO_SPACE);
 }
 
 uint32_t pfc_sample_find_child(const pfc_sample_profile *profile, uint32_t parent,
                                pfc_sample_site site, uint32_t name, bool is_inlined)
 {
-    if (parent == PFC_NONE || name == PFC_NONE) return PFC_NONE;
-    uint16_t depth = (uint16_t)(node_at(profile, parent)->depth + 1);
-    pfc_sample_node key = {parent, name, site, depth, is_inlined, 0};
-    return pfc_set_find(&profile->nodes, &key);
+    return parent == PFC_NONE ? PFC_NONE : find_child(profile, parent, site, name, is_inlined);
 }
 
 uint32_t pfc_sample_callee(pfc_sample_profile *profile, uint32_t caller, pfc_sample_site site,

@@ -1,4 +1,5 @@
-/* The profile's insides, for its codecs and operations. Nothing here checks an id. */
+/* The profile's insides, for its codecs and operations. Nothing here checks an id. A node's
+ * children are a list from its `last_child` through each one's `elder`, which ends with 0. */
 #ifndef PFC_FORMAT_SAMPLE_MODEL_H
 #define PFC_FORMAT_SAMPLE_MODEL_H
 
@@ -16,7 +17,7 @@ static inline pfc_sample_name *name_at(const pfc_sample_profile *profile, uint32
 
 static inline pfc_sample_node *node_at(const pfc_sample_profile *profile, uint32_t node)
 {
-    return &PFC_ITEMS(profile->nodes.array, pfc_sample_node)[node];
+    return &PFC_ITEMS(profile->nodes, pfc_sample_node)[node];
 }
 
 /* NULL if the node has none. Its records are in order only after pfc_sample_settle. */
@@ -28,12 +29,29 @@ static inline pfc_sample_body *body_at(const pfc_sample_profile *profile, uint32
 
 static inline uint32_t node_count(const pfc_sample_profile *profile)
 {
-    return profile->nodes.array.count;
+    return profile->nodes.count;
 }
 
 static inline uint32_t name_count(const pfc_sample_profile *profile)
 {
     return profile->names.array.count;
+}
+
+static inline void fetch_records(const pfc_sample_body *body)
+{
+    for (uint32_t at = 0; at < body->record_count && at < 12; at += 2)
+        PFC_PREFETCH(&body->records[at]);
+}
+
+/* For a loop over all nodes, upwards or downwards: starts fetching what it will need soon. */
+static inline void fetch_ahead(const pfc_sample_profile *profile, uint32_t node, int direction)
+{
+    enum { DISTANCE = 24 };
+    uint32_t near = node + (uint32_t)(direction * DISTANCE), far = near + (near - node);
+    if (near >= node_count(profile) || far >= node_count(profile)) return;
+    PFC_PREFETCH(body_at(profile, far));
+    const pfc_sample_body *body = body_at(profile, near);
+    if (body) fetch_records(body);
 }
 
 static inline bool is_top_level(const pfc_sample_node *node)
@@ -79,9 +97,10 @@ uint32_t pfc_sample_find_child(const pfc_sample_profile *profile, uint32_t paren
 
 /* ---- Records ---- */
 
-/* `remaining` is how many the caller has for this body, this one included. */
-void pfc_sample_add_record(pfc_sample_profile *profile, pfc_sample_body *body,
-                           const pfc_sample_record *record, uint32_t remaining);
+/* `remaining` is how many the caller has for this body, this one included. Returns where
+ * the next in order may be. */
+uint32_t pfc_sample_add_record(pfc_sample_profile *profile, pfc_sample_body *body,
+                               const pfc_sample_record *record, uint32_t remaining);
 
 /* Moves an array of records into the node's body. */
 void pfc_sample_take_records(pfc_sample_profile *profile, uint32_t node, pfc_array *records);

@@ -28,6 +28,7 @@ static uint32_t survey(pfc_sample_order *order, bool drop_vtables)
     const pfc_sample_profile *profile = order->profile;
     uint32_t longest = 0;
     for (uint32_t id = 1; id < node_count(profile); id++) {
+        fetch_ahead(profile, id, 1);
         if (!is_linked(&order->links, profile, id)) continue;
         const pfc_sample_node *node = node_at(profile, id);
         const pfc_sample_body *body = body_at(profile, id);
@@ -112,6 +113,16 @@ pfc_status pfc_sample_order_of(pfc_sample_order *order, pfc_sample_profile *prof
         pfc_sample_sort_links(&order->links, node_count(profile), sibling_before, order, scratch) &&
         list_functions(order, scratch);
     return fits ? PFC_OK : PFC_NO_SPACE;
+}
+
+uint32_t pfc_sample_function_at(const pfc_sample_order *order, uint32_t at)
+{
+    enum { STAGE = 3 };
+    const uint32_t *next = order->by_total + at;
+    if (order->function_count - at > 3 * STAGE)
+        fetch_in_stages(order->profile, &order->links, next[3 * STAGE], next[2 * STAGE],
+                        next[STAGE]);
+    return *next;
 }
 
 static bool symbol_before(const void *symbols, uint32_t a, uint32_t b)

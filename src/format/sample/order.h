@@ -29,6 +29,10 @@ typedef struct pfc_sample_order {
 PFC_MUST_USE pfc_status pfc_sample_order_of(pfc_sample_order *order, pfc_sample_profile *profile,
                                             bool drop_vtables, pfc_arena *scratch);
 
+/* `by_total[at]`, for a loop over them all. They are scattered in memory, so this starts fetching
+ * the next few. */
+uint32_t pfc_sample_function_at(const pfc_sample_order *order, uint32_t at);
+
 /* The symbol list's indices in bytewise order, or NULL. */
 PFC_MUST_USE uint32_t *pfc_sample_sorted_symbols(const pfc_sample_profile *profile,
                                                  pfc_arena *scratch);

@@ -96,13 +96,13 @@ static bool grow(pfc_sample_profile *profile, pfc_sample_body *body, uint32_t re
     return true;
 }
 
-void pfc_sample_add_record(pfc_sample_profile *profile, pfc_sample_body *body,
-                           const pfc_sample_record *record, uint32_t remaining)
+uint32_t pfc_sample_add_record(pfc_sample_profile *profile, pfc_sample_body *body,
+                               const pfc_sample_record *record, uint32_t remaining)
 {
     if (body->record_count == body->capacity && body->sorted < body->record_count) {
         pfc_sample_settle_body(profile, body);
         bool is_crowded = body->record_count >= body->capacity - body->capacity / 4;
-        if (is_crowded && !grow(profile, body, remaining)) return;
+        if (is_crowded && !grow(profile, body, remaining)) return 0;
     }
     uint32_t at = body->sorted, count = body->record_count;
     if (at && !is_before(&body->records[at - 1], record)) {
@@ -110,10 +110,10 @@ void pfc_sample_add_record(pfc_sample_profile *profile, pfc_sample_body *body,
         pfc_sample_record *found = &body->records[at];
         if (!is_before(record, found)) {
             found->count = add_counts(profile, found->count, record->count);
-            return;
+            return at + 1;
         }
     }
-    if (count == body->capacity && !grow(profile, body, remaining)) return;
+    if (count == body->capacity && !grow(profile, body, remaining)) return 0;
     uint32_t place = count;
     if (body->sorted == count && count - at <= MOST_MOVED) {
         for (; place > at; place--) body->records[place] = body->records[place - 1];
@@ -121,14 +121,20 @@ void pfc_sample_add_record(pfc_sample_profile *profile, pfc_sample_body *body,
     }
     body->records[place] = *record;
     body->record_count++;
+    return at + (place == at);
 }
 
 void pfc_sample_take_records(pfc_sample_profile *profile, uint32_t node, pfc_array *records)
 {
     pfc_sample_body *body = records->count ? pfc_sample_edit(profile, node) : NULL;
-    for (uint32_t at = 0; body && at < records->count; at++)
-        pfc_sample_add_record(profile, body, &PFC_ITEMS(*records, pfc_sample_record)[at],
-                              records->count - at);
+    const pfc_sample_record *items = records->items;
+    uint32_t at = 0, count = body ? records->count : 0;
+    if (count && body->capacity == 0 && grow(profile, body, count)) {
+        do body->records[at] = items[at];
+        while (++at < count && is_before(&items[at - 1], &items[at]));
+        body->sorted = body->record_count = at;
+    }
+    for (; at < count; at++) pfc_sample_add_record(profile, body, &items[at], count - at);
     records->count = 0;
 }
 

@@ -3,10 +3,13 @@
 #include "format/sample/reading.h"
 #include "format/sample/text.h"
 
+enum { RELEASE_STEP = 1 << 20 };
+
 /* Text repeats its names many times. This finds them by a hash that is far quicker than MD5. */
 typedef struct known_name {
     uint64_t hash;
-    uint32_t id_plus_1;
+    const uint8_t *text;
+    uint32_t size, id;
 } known_name;
 
 typedef struct speller {
@@ -15,19 +18,45 @@ typedef struct speller {
     pfc_set known;
 } speller;
 
-static uint32_t name_id(speller *names, pfc_bytes text)
+/* Finding a name waits on memory, so it has two steps, and a context's frames take each together.
+ */
+typedef struct spelling {
+    pfc_bytes text;
+    uint64_t hash;
+    uint32_t slot; /* Among the known names, or PFC_NONE. */
+} spelling;
+
+static inline void start_finding(speller *names, spelling *name)
+{
+    enum { CACHE_LINE = 64 };
+    name->slot =
+        names->scratch ? pfc_set_intern(&names->known, names->scratch, &name->hash) : PFC_NONE;
+    if (name->slot == PFC_NONE) return;
+    const known_name *known = &PFC_ITEMS(names->known.array, known_name)[name->slot];
+    for (uint32_t at = 0; at < known->size; at += CACHE_LINE) PFC_PREFETCH(known->text + at);
+    if (known->size) PFC_PREFETCH(known->text + known->size - 1);
+}
+
+static uint32_t finish_finding(speller *names, const spelling *name)
 {
     pfc_sample_profile *profile = names->profile;
-    uint64_t hash = pfc_hash_bytes(text);
-    uint32_t slot =
-        names->scratch ? pfc_set_intern(&names->known, names->scratch, &hash) : PFC_NONE;
-    known_name *known = slot == PFC_NONE ? NULL : &PFC_ITEMS(names->known.array, known_name)[slot];
-    if (known && known->id_plus_1 &&
-        pfc_bytes_equal(name_at(profile, known->id_plus_1 - 1)->text, text))
-        return known->id_plus_1 - 1;
-    uint32_t id = pfc_sample_intern_name(profile, pfc_sample_parse_name(text));
-    if (known) known->id_plus_1 = id + 1;
+    known_name *known =
+        name->slot == PFC_NONE ? NULL : &PFC_ITEMS(names->known.array, known_name)[name->slot];
+    if (known && known->text && pfc_bytes_equal((pfc_bytes){known->text, known->size}, name->text))
+        return known->id;
+    uint32_t id = pfc_sample_intern_name(profile, pfc_sample_parse_name(name->text));
+    if (known && id != PFC_NONE) {
+        pfc_bytes kept = name_at(profile, id)->text;
+        *known = (known_name){name->hash, kept.data, (uint32_t)kept.size, id};
+    }
     return id;
+}
+
+static uint32_t name_id(speller *names, pfc_bytes text)
+{
+    spelling name = {text, pfc_hash_bytes(text), 0};
+    start_finding(names, &name);
+    return finish_finding(names, &name);
 }
 
 static bool is_context(pfc_bytes key)
@@ -53,16 +82,26 @@ static pfc_bytes take_frame(pfc_bytes *frames)
 
 static uint32_t key_id(speller *names, pfc_bytes key)
 {
-    pfc_sample_site site = {0};
+    enum { BATCH = 12 };
+    pfc_sample_site sites[BATCH + 1] = {0}; /* Where each frame is called, and the next batch. */
     uint32_t node = PFC_SAMPLE_ROOT;
-    if (!is_context(key)) return pfc_sample_callee(names->profile, node, site, name_id(names, key));
+    if (!is_context(key))
+        return pfc_sample_callee(names->profile, node, *sites, name_id(names, key));
     pfc_bytes frames = {key.data + 1, key.size - 2};
     do {
-        pfc_bytes frame = take_frame(&frames);
-        pfc_sample_site call = {0};
-        pfc_sample_split_frame(&frame, &call);
-        node = pfc_sample_child(names->profile, node, site, name_id(names, frame), false);
-        site = call;
+        spelling batch[BATCH];
+        size_t count = 0;
+        do {
+            pfc_bytes frame = take_frame(&frames);
+            if (!pfc_sample_split_frame(&frame, &sites[count + 1]))
+                sites[count + 1] = (pfc_sample_site){0};
+            batch[count++] = (spelling){frame, pfc_hash_bytes(frame), 0};
+        } while (frames.size && count < BATCH);
+        for (size_t at = 0; at < count; at++) start_finding(names, &batch[at]);
+        for (size_t at = 0; at < count; at++)
+            node = pfc_sample_callee(names->profile, node, sites[at],
+                                     finish_finding(names, &batch[at]));
+        sites[0] = sites[count];
     } while (frames.size && node != PFC_NONE);
     return node;
 }
@@ -230,9 +269,15 @@ void pfc_sample_read_text(pfc_sample_reading *reading, pfc_cursor *in)
     pfc_sample_profile *profile = reading->profile;
     parser self = {reading, profile, *in,
                    .names = {profile, reading->scratch, PFC_SET_OF(known_name, sizeof(uint64_t))}};
+    size_t released = 0;
     const uint8_t *end = in->file.data + in->file.size;
     for (pfc_bytes line; self.at.at = in->at, pfc_read_line(in, &line);) {
         const uint8_t *after = line.data + line.size;
+        if (profile->release && self.at.at - released >= RELEASE_STEP) {
+            profile->release(profile->release_context,
+                             (pfc_bytes){in->file.data + released, RELEASE_STEP});
+            released += RELEASE_STEP;
+        }
         if (line.data != in->file.data + self.at.at) reading->is_untidy = true;
         if (line.size == 0 || pfc_trim_start(line).data[0] == '#') continue;
         if (!parse_line(&self, line) && after < end && *after != '\n' && *after != '\r')

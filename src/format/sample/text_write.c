@@ -145,7 +145,7 @@ void pfc_sample_put_text(const pfc_sample_order *order, bool split, pfc_sink *ou
 {
     if (check(order, err) != PFC_OK) return;
     for (uint32_t at = 0; at < order->function_count && out->status != PFC_SINK_FAILED; at++) {
-        uint32_t top = order->by_total[at];
+        uint32_t top = pfc_sample_function_at(order, at);
         put_function(out, order, top);
         if (split && !order->links.first_inlinee[top]) PFC_PUT(out, " !Flat\n");
     }

@@ -7,7 +7,6 @@
 
 typedef struct side {
     const pfc_sample_profile *profile;
-    pfc_sample_links links;
     const pfc_sample_weight *weights;
     uint64_t threshold;
 } side;
@@ -18,6 +17,7 @@ typedef struct comparison {
     uint32_t
         *matches;     /* For each test node, the base node with its path and a body, or PFC_NONE. */
     bool *is_matched; /* For each base node. */
+    uint32_t *pending; /* Test nodes of the pair that are still to compare. */
     pfc_sample_pair pair;
     double difference; /* Within the pair: 0 to 2. */
 } comparison;
@@ -96,24 +96,30 @@ static void compare_lines(comparison *self, const pfc_sample_body *base,
     }
 }
 
+static bool is_inlinee(const pfc_sample_node *node)
+{
+    return node->is_inlined && node->body;
+}
+
 static void compare_bodies(comparison *self, uint32_t top)
 {
     const side *base = &self->base, *test = &self->test;
-    pfc_sample_walk walk = walk_inlinees(test->profile, &test->links, top);
-    do {
-        if (walk.is_leaving) continue;
-        uint32_t match = self->matches[walk.node];
+    uint32_t count = 0;
+    for (self->pending[count++] = top; count;) {
+        uint32_t node = self->pending[--count], match = self->matches[node];
         if (match == PFC_NONE) {
-            const pfc_sample_weight *weight = weight_of(test, walk.node);
-            add_test_unit(self, weight->sum, weight->hot_lines);
-            walk.is_leaving = true;
+            add_test_unit(self, weight_of(test, node)->sum, weight_of(test, node)->hot_lines);
             continue;
         }
-        compare_lines(self, body_at(base->profile, match), body_at(test->profile, walk.node));
-        for (uint32_t id = base->links.first_inlinee[match]; id; id = base->links.next[id])
-            if (!self->is_matched[id])
+        compare_lines(self, body_at(base->profile, match), body_at(test->profile, node));
+        for (uint32_t id = node_at(base->profile, match)->last_child; id;
+             id = node_at(base->profile, id)->elder)
+            if (is_inlinee(node_at(base->profile, id)) && !self->is_matched[id])
                 add_base_unit(self, weight_of(base, id)->sum, weight_of(base, id)->hot_lines);
-    } while (step(&walk));
+        for (uint32_t id = node_at(test->profile, node)->last_child; id;
+             id = node_at(test->profile, id)->elder)
+            if (is_inlinee(node_at(test->profile, id))) self->pending[count++] = id;
+    }
 }
 
 static void compare_match(comparison *self)
@@ -173,7 +179,8 @@ static bool match_nodes(comparison *self, pfc_arena *scratch)
     uint32_t *names = PFC_NEW_RAW(scratch, uint32_t, name_count(test));
     uint32_t *matches = self->matches = PFC_NEW_RAW(scratch, uint32_t, node_count(test));
     self->is_matched = PFC_NEW(scratch, bool, node_count(base));
-    if (!names || !matches || !self->is_matched) return false;
+    self->pending = PFC_NEW_RAW(scratch, uint32_t, test->bodies.count);
+    if (!names || !matches || !self->pending || !self->is_matched) return false;
     for (uint32_t name = 0; name < name_count(test); name++)
         names[name] = pfc_set_find(&base->names, &name_at(test, name)->md5);
     matches[PFC_SAMPLE_ROOT] = PFC_SAMPLE_ROOT;
@@ -194,8 +201,8 @@ static bool match_nodes(comparison *self, pfc_arena *scratch)
 static bool prepare(side *of, pfc_sample_profile *profile, uint64_t threshold, uint64_t *sum,
                     pfc_arena *scratch)
 {
-    *of = (side){profile, {0}, pfc_sample_weigh(profile, threshold, scratch), threshold};
-    if (!of->weights || !pfc_sample_link(&of->links, profile, scratch)) return false;
+    *of = (side){profile, pfc_sample_weigh(profile, threshold, scratch), threshold};
+    if (!of->weights) return false;
     for (uint32_t id = 1; id < node_count(profile); id++)
         if (is_top_level(node_at(profile, id))) *sum += weight_of(of, id)->sum;
     return true;
@@ -216,8 +223,10 @@ pfc_status pfc_sample_compare(pfc_sample_profile *base, pfc_sample_profile *test
         prepare(&self.base, base, overlap->base_threshold, &program->samples.base, scratch) &&
         prepare(&self.test, test, overlap->test_threshold, &program->samples.test, scratch) &&
         match_nodes(&self, scratch);
-    for (uint32_t id = 1; fits && id < node_count(test); id++)
+    for (uint32_t id = 1; fits && id < node_count(test); id++) {
+        fetch_ahead(test, id, 1);
         if (is_top_level(node_at(test, id))) compare_test_function(&self, id);
+    }
     for (uint32_t id = 1; fits && id < node_count(base); id++)
         if (is_top_level(node_at(base, id)) && !self.is_matched[id]) count_base_function(&self, id);
     if (distance(program->similarity, 1) < TOLERANCE) program->similarity = 1;

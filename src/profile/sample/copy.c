@@ -22,7 +22,12 @@ static void warn(const pfc_sample_profile *profile, uint32_t node, pfc_sample_wa
 
 pfc_status pfc_sample_finish(pfc_sample_profile *profile, pfc_arena *scratch, pfc_mark mark)
 {
-    for (uint32_t id = 1; id < node_count(profile) && profile->status == PFC_OK; id++) {
+    bool is_settled = true;
+    for (uint32_t id = 0; id < profile->bodies.count; id++) {
+        const pfc_sample_body *body = &PFC_ITEMS(profile->bodies, pfc_sample_body)[id];
+        is_settled &= body->sorted == body->record_count;
+    }
+    for (uint32_t id = 1; !is_settled && id < node_count(profile); id++) {
         uint64_t saturations = profile->saturations;
         pfc_sample_body_of(profile, id);
         if (profile->saturations != saturations) warn(profile, id, PFC_SAMPLE_OVERFLOW);
@@ -50,7 +55,7 @@ static inline uint64_t weigh(const pfc_sample_copier *copier, uint64_t count)
 void pfc_sample_copy_records(const pfc_sample_copier *copier, const pfc_sample_body *from,
                              pfc_sample_body *to)
 {
-    for (uint32_t at = 0; at < from->record_count; at++) {
+    for (uint32_t at = 0, next = 0; at < from->record_count; at++) {
         pfc_sample_record record = from->records[at];
         if (record.kind != PFC_SAMPLE_LINE) {
             if (copier->only_lines) continue;
@@ -58,7 +63,13 @@ void pfc_sample_copy_records(const pfc_sample_copier *copier, const pfc_sample_b
         }
         record.site.discriminator &= copier->mask;
         record.count = weigh(copier, record.count);
-        pfc_sample_add_record(copier->to, to, &record, from->record_count - at);
+        pfc_sample_record *likely = next < to->sorted ? &to->records[next] : NULL;
+        if (likely && memcmp(likely, &record, offsetof(pfc_sample_record, count)) == 0) {
+            likely->count = add_counts(copier->to, likely->count, record.count);
+            next++;
+        } else {
+            next = pfc_sample_add_record(copier->to, to, &record, from->record_count - at);
+        }
     }
 }
 
@@ -109,16 +120,6 @@ uint32_t pfc_sample_tail_of(const pfc_sample_copier *copier, uint32_t source, ui
     for (const pfc_sample_node *frame; (frame = pfc_sample_next_frame(&frames)) != NULL;)
         target = pfc_sample_callee(copier->to, target, frame->site, frame->name);
     return target;
-}
-
-void pfc_sample_copy_by_leaf(const pfc_sample_copier *copier)
-{
-    for (uint32_t id = 1; id < node_count(copier->from); id++) {
-        if (!is_top_level(node_at(copier->from, id))) continue;
-        uint32_t target = pfc_sample_tail_of(copier, id, 1);
-        if (!pfc_sample_edit(copier->to, target)) return;
-        pfc_sample_graft(copier, id, target);
-    }
 }
 
 bool pfc_sample_kinds_differ(const pfc_sample_profile *a, const pfc_sample_profile *b)

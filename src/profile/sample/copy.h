@@ -34,9 +34,6 @@ void pfc_sample_graft(const pfc_sample_copier *copier, uint32_t source, uint32_t
 /* The node in `to` for the last `depth` frames of the context `source`. */
 uint32_t pfc_sample_tail_of(const pfc_sample_copier *copier, uint32_t source, uint32_t depth);
 
-/* Grafts every function onto the one of its leaf's name, without attributes. */
-void pfc_sample_copy_by_leaf(const pfc_sample_copier *copier);
-
 /* Whether both have functions, and of different kinds. */
 bool pfc_sample_kinds_differ(const pfc_sample_profile *a, const pfc_sample_profile *b);
 

@@ -147,6 +147,17 @@ static void lift_all(pfc_sample_copier *copier, pfc_sample_profile *old, pfc_are
         body_at(profile, id)->head = weights[node_at(profile, id)->body].entries;
 }
 
+static void merge_by_leaf(const pfc_sample_copier *copier)
+{
+    for (uint32_t id = 1; id < node_count(copier->from); id++) {
+        if (!is_top_level(node_at(copier->from, id))) continue;
+        uint32_t target = pfc_sample_tail_of(copier, id, 1);
+        /* A body that is there already takes no attributes. */
+        if (!pfc_sample_edit(copier->to, target)) return;
+        pfc_sample_graft(copier, id, target);
+    }
+}
+
 pfc_status pfc_sample_flatten(pfc_sample_profile *profile, pfc_arena *scratch)
 {
     pfc_mark mark = pfc_arena_mark(scratch);
@@ -156,7 +167,7 @@ pfc_status pfc_sample_flatten(pfc_sample_profile *profile, pfc_arena *scratch)
         pfc_sample_replant(profile);
         profile->has_contexts = false;
         if (old.has_contexts)
-            pfc_sample_copy_by_leaf(&copier);
+            merge_by_leaf(&copier);
         else
             lift_all(&copier, &old, scratch);
     }

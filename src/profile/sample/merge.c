@@ -12,6 +12,7 @@ static void copy_tree(const pfc_sample_copier *copier, pfc_arena *scratch)
     targets[PFC_SAMPLE_ROOT] = PFC_SAMPLE_ROOT;
     for (uint32_t id = 1; id < node_count(from) && copier->to->status == PFC_OK; id++) {
         const pfc_sample_node *node = node_at(from, id);
+        fetch_ahead(from, id, 1);
         if (node->is_inlined || !is_linked(&copier->links, from, id)) continue;
         uint32_t name = copier->names ? copier->names[node->name] : node->name;
         targets[id] = pfc_sample_callee(copier->to, targets[node->parent], node->site, name);

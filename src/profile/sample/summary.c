@@ -4,6 +4,13 @@
 #include "format/container.h"
 #include "profile/sample/copy.h"
 
+typedef struct tally {
+    pfc_sample_summary *summary;
+    pfc_histogram histogram;
+    bool *
+        is_copy; /* By node: an inlinee that is also in its base function, and would count twice. */
+} tally;
+
 static bool add_lines(pfc_histogram *histogram, const pfc_sample_body *body)
 {
     for (uint32_t at = 0; at < body->record_count; at++)
@@ -13,52 +20,86 @@ static bool add_lines(pfc_histogram *histogram, const pfc_sample_body *body)
     return true;
 }
 
-static bool summarize(pfc_sample_profile *profile, pfc_sample_summary *summary, pfc_arena *scratch)
+static bool add_functions(tally *self, pfc_sample_profile *profile)
 {
-    pfc_histogram histogram;
-    /* Inlinees that are also in their base function would count twice. */
-    bool *is_copy = PFC_NEW(scratch, bool, node_count(profile));
-    if (!is_copy || !pfc_histogram_init(&histogram, scratch)) return false;
     for (uint32_t id = 1; id < node_count(profile); id++) {
         const pfc_sample_node *node = node_at(profile, id);
+        fetch_ahead(profile, id, 1);
         if (!node->body) continue;
         const pfc_sample_body *body = pfc_sample_body_of(profile, id);
-        if (node->is_inlined) {
-            is_copy[id] = is_copy[node->parent] || body->attributes & PFC_SAMPLE_ALSO_IN_BASE;
-        } else {
-            summary->functions++;
-            summary->max_head = pfc_max(summary->max_head, body->head);
+        self->is_copy[id] = node->is_inlined && (self->is_copy[node->parent] ||
+                                                 body->attributes & PFC_SAMPLE_ALSO_IN_BASE);
+        if (!node->is_inlined) {
+            self->summary->functions++;
+            self->summary->max_head = pfc_max(self->summary->max_head, body->head);
         }
-        if (!is_copy[id] && !add_lines(&histogram, body)) return false;
+        if (!self->is_copy[id] && !add_lines(&self->histogram, body)) return false;
     }
-    summary->total = histogram.total;
-    summary->max = histogram.max;
-    summary->lines = histogram.counts;
-    summary->cutoff_count = PFC_SUMMARY_CUTOFFS;
-    return pfc_histogram_cutoffs(&histogram, pfc_summary_cutoffs, PFC_SUMMARY_CUTOFFS,
-                                 summary->cutoffs);
+    return true;
 }
 
-static bool summarize_leaves(pfc_sample_profile *profile, pfc_sample_summary *summary,
-                             pfc_arena *scratch)
+/* The top-level functions, with those of one name together. */
+static pfc_keyed *sort_by_leaf(const pfc_sample_profile *profile, uint32_t *count, size_t *records,
+                               pfc_arena *scratch)
 {
-    pfc_sample_profile leaves = pfc_sample_draft(profile, scratch);
+    pfc_keyed *functions = PFC_NEW_RAW(scratch, pfc_keyed, 2 * (size_t)profile->bodies.count);
+    if (!functions) return NULL;
+    for (uint32_t id = 1; id < node_count(profile); id++) {
+        const pfc_sample_node *node = node_at(profile, id);
+        if (node->body) *records += body_at(profile, id)->record_count;
+        if (is_top_level(node)) functions[(*count)++] = (pfc_keyed){node->name, id};
+    }
+    pfc_radix_sort(functions, functions + *count, *count);
+    return functions;
+}
+
+/* Merges one leaf's contexts at a time, in memory that the next reuses. */
+static bool add_leaves(tally *self, pfc_sample_profile *profile, pfc_arena *scratch)
+{
+    enum { STAGE = 3 };
+    pfc_sample_profile leaf = *profile;
     pfc_sample_copier copier;
-    leaves.warn = NULL;
-    if (!pfc_sample_start_copy(&copier, &leaves, profile, scratch)) return false;
+    uint32_t count = 0;
+    size_t records = 0;
+    const pfc_keyed *functions = sort_by_leaf(profile, &count, &records, scratch);
+    /* The histogram must not grow among the drafts. */
+    if (!functions || !pfc_array_reserve(&self->histogram.large, scratch, records) ||
+        !pfc_sample_start_copy(&copier, &leaf, profile, scratch))
+        return false;
     copier.only_lines = true;
-    pfc_sample_copy_by_leaf(&copier);
-    return leaves.status == PFC_OK && summarize(&leaves, summary, scratch);
+    for (uint32_t at = 0; at < count;) {
+        pfc_mark mark = pfc_arena_mark(scratch);
+        uint64_t name = functions[at].key;
+        leaf = pfc_sample_draft(profile, scratch);
+        leaf.warn = NULL;
+        uint32_t target = pfc_sample_tail_of(&copier, functions[at].id, 1);
+        for (; at < count && functions[at].key == name; at++) {
+            if (count - at > 3 * STAGE)
+                fetch_in_stages(profile, &copier.links, functions[at + 3 * STAGE].id,
+                                functions[at + 2 * STAGE].id, functions[at + STAGE].id);
+            pfc_sample_graft(&copier, functions[at].id, target);
+        }
+        if (leaf.status != PFC_OK || !add_functions(self, &leaf)) return false;
+        pfc_arena_rewind(scratch, mark);
+    }
+    return true;
 }
 
 pfc_status pfc_sample_summarize(pfc_sample_profile *profile, bool by_leaf,
                                 pfc_sample_summary *summary, pfc_arena *scratch)
 {
-    *summary = (pfc_sample_summary){0};
+    *summary = (pfc_sample_summary){.cutoff_count = PFC_SUMMARY_CUTOFFS};
     if (profile->status != PFC_OK) return profile->status;
     pfc_mark mark = pfc_arena_mark(scratch);
-    bool fits = by_leaf && profile->has_contexts ? summarize_leaves(profile, summary, scratch)
-                                                 : summarize(profile, summary, scratch);
+    tally self = {summary, .is_copy = PFC_NEW_RAW(scratch, bool, node_count(profile))};
+    bool fits = self.is_copy && pfc_histogram_init(&self.histogram, scratch) &&
+                (by_leaf && profile->has_contexts ? add_leaves(&self, profile, scratch)
+                                                  : add_functions(&self, profile)) &&
+                pfc_histogram_cutoffs(&self.histogram, pfc_summary_cutoffs, PFC_SUMMARY_CUTOFFS,
+                                      summary->cutoffs);
+    summary->total = self.histogram.total;
+    summary->max = self.histogram.max;
+    summary->lines = self.histogram.counts;
     pfc_arena_rewind(scratch, mark);
     return fits ? PFC_OK : PFC_NO_SPACE;
 }

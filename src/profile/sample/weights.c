@@ -45,6 +45,7 @@ pfc_sample_weight *pfc_sample_weigh(pfc_sample_profile *profile, uint64_t thresh
     memset(first_places, 0xff, count * sizeof *first_places);
     for (uint32_t id = node_count(profile); id-- > 1;) {
         const pfc_sample_node *node = node_at(profile, id);
+        fetch_ahead(profile, id, -1);
         if (!node->body) continue;
         const pfc_sample_body *body = pfc_sample_body_of(profile, id);
         pfc_sample_weight *weight = &weights[node->body];

@@ -96,6 +96,7 @@ typedef struct pfc_sample_profile {
     pfc_arena *arena;
     pfc_set names, crowd, symbols;
     pfc_array nodes, bodies;
+    bool is_unsettled; /* Some body's records may be out of order. */
 } pfc_sample_profile;
 
 /* Makes an empty profile that grows in `arena`. All text is copied there. */

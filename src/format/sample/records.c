@@ -73,8 +73,9 @@ void pfc_sample_settle_body(pfc_sample_profile *profile, pfc_sample_body *body)
 
 void pfc_sample_settle(pfc_sample_profile *profile)
 {
-    for (uint32_t id = 0; id < profile->bodies.count; id++)
+    for (uint32_t id = 0; profile->is_unsettled && id < profile->bodies.count; id++)
         pfc_sample_settle_body(profile, &PFC_ITEMS(profile->bodies, pfc_sample_body)[id]);
+    profile->is_unsettled = false;
 }
 
 /* The first array fits exactly, since most bodies never get more. */
@@ -118,6 +119,8 @@ uint32_t pfc_sample_add_record(pfc_sample_profile *profile, pfc_sample_body *bod
     if (body->sorted == count && count - at <= MOST_MOVED) {
         for (; place > at; place--) body->records[place] = body->records[place - 1];
         body->sorted++;
+    } else {
+        profile->is_unsettled = true;
     }
     body->records[place] = *record;
     body->record_count++;

@@ -22,16 +22,12 @@ static void warn(const pfc_sample_profile *profile, uint32_t node, pfc_sample_wa
 
 pfc_status pfc_sample_finish(pfc_sample_profile *profile, pfc_arena *scratch, pfc_mark mark)
 {
-    bool is_settled = true;
-    for (uint32_t id = 0; id < profile->bodies.count; id++) {
-        const pfc_sample_body *body = &PFC_ITEMS(profile->bodies, pfc_sample_body)[id];
-        is_settled &= body->sorted == body->record_count;
-    }
-    for (uint32_t id = 1; !is_settled && id < node_count(profile); id++) {
+    for (uint32_t id = 1; profile->is_unsettled && id < node_count(profile); id++) {
         uint64_t saturations = profile->saturations;
         pfc_sample_body_of(profile, id);
         if (profile->saturations != saturations) warn(profile, id, PFC_SAMPLE_OVERFLOW);
     }
+    profile->is_unsettled = false;
     pfc_arena_rewind(scratch, mark);
     return profile->status;
 }

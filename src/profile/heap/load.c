@@ -61,7 +61,7 @@ static void define(loader *self, pfc_set *aliases, const pfc_table_item *item, u
     uint32_t known = aliases->array.count, at = pfc_set_intern(aliases, self->scratch, &item->hash);
     if (!need_room(self, at != PFC_NONE && id != PFC_NONE)) return;
     if (at < known) refuse(self, item->key.data, "a table holds one key twice");
-    PFC_ITEMS(aliases->array, alias)[at].id = id;
+    ((alias *)pfc_array_at(&aliases->array, at))->id = id;
 }
 
 /* Steps over the key at a site's place. */
@@ -71,7 +71,7 @@ static uint32_t look_up(const loader *self, const pfc_set *aliases, pfc_memprof_
     uint32_t found = pfc_set_find(aliases, &key);
     if (found == PFC_NONE) pfc_memprof_fail_missing(site, self->err);
     site->at += sizeof key;
-    return found == PFC_NONE ? PFC_NONE : PFC_ITEMS(aliases->array, alias)[found].id;
+    return found == PFC_NONE ? PFC_NONE : ((const alias *)pfc_array_at(&aliases->array, found))->id;
 }
 
 /* ---- Frames ---- */

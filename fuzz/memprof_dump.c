@@ -38,7 +38,9 @@ static void resolve(const pfc_dump *dump, pfc_bytes program, pfc_arena *scratch,
         return;
     pfc_memprof_init(&builder, fresh_arena(2));
     pfc_resolver_init(&resolver, &builder, symbolizer, scratch, err);
-    if (pfc_dump_resolve(dump, placement, &resolver, &outcome) != PFC_OK) return;
+    if (pfc_dump_symbolize(dump, placement, &resolver) != PFC_OK ||
+        pfc_dump_resolve(dump, placement, &resolver, &outcome) != PFC_OK)
+        return;
     pfc_sink out = fresh_sink(0);
     pfc_status status = pfc_dump_show(dump, &resolver, &outcome, &out);
     REQUIRE(status == PFC_OK || status == PFC_NO_SPACE);

@@ -50,12 +50,12 @@ static bool resolve(loading *self, const char *binary, pfc_memprof_builder *buil
         return reject_stranger(self, program);
     pfc_resolver_init(&self->resolver, builder, cli_program_symbolizer(program), self->scratch,
                       &self->err);
-    if (pfc_dump_resolve(&self->dump, placement, &self->resolver, &self->outcome) != PFC_OK) {
-        /* A stack that is too deep is the dump's fault, and has no section. */
-        if (self->err.status == PFC_LIMIT && !self->err.section)
-            return cli_input_reject(self->input, "%s", self->err.what);
+    if (pfc_dump_symbolize(&self->dump, placement, &self->resolver) != PFC_OK)
         cli_program_check(program, &self->err);
-    }
+    pfc_posix_input_release(&program->input.file, program->input.file.bytes);
+    if (pfc_dump_resolve(&self->dump, placement, &self->resolver, &self->outcome) != PFC_OK)
+        return self->err.status == PFC_LIMIT ? cli_input_reject(self->input, "%s", self->err.what)
+                                             : cli_input_reject_error(self->input, &self->err);
     if (self->outcome.dropped && !self->outcome.kept)
         return cli_input_reject(self->input,
                                 "no allocation's stack has debug info in %s; compile with -gmlt "

@@ -23,6 +23,13 @@ static void put_values(const pfc_memprof_plan *plan, const pfc_heap_site *site, 
     }
 }
 
+static bool have_one_size(const pfc_memprof_plan *plan, int kind)
+{
+    const pfc_memprof_layout *layout = &pfc_memprof_layouts[plan->writer->version];
+    return layout->stack_form != PFC_STACK_INLINE &&
+           (kind == PFC_ALLOCATION || !layout->has_extras);
+}
+
 static void put_record(const void *context, uint32_t id, pfc_sink *out)
 {
     const pfc_memprof_plan *plan = context;
@@ -31,9 +38,14 @@ static void put_record(const void *context, uint32_t id, pfc_sink *out)
         size_t count = 0;
         PFC_EACH_SITE (site, plan->builder, record, kind) count++;
         pfc_put_size(out, count);
+        size_t start = out->position;
         PFC_EACH_SITE (site, plan->builder, record, kind) {
             plan->writer->put_stack(plan, site->stack, out);
             put_values(plan, site, out);
+            if (PFC_FOR_SPEED && pfc_sink_only_counts(out) && have_one_size(plan, kind)) {
+                out->position = start + count * (out->position - start);
+                break;
+            }
         }
     }
 }

@@ -63,18 +63,30 @@ static bool translate(const pfc_dump_context *context, pfc_placement placement, 
     return true;
 }
 
-static bool announce_addresses(const pfc_dump *dump, pfc_placement placement,
-                               pfc_heap_resolver *resolver, pfc_array *linked)
+static void lack_space(pfc_heap_resolver *resolver)
 {
+    pfc_error_set(resolver->err, PFC_NO_SPACE, "no room for the heap profile");
+}
+
+pfc_status pfc_dump_symbolize(const pfc_dump *dump, pfc_placement placement,
+                              pfc_heap_resolver *resolver)
+{
+    enum { AHEAD = 4 };
+    const pfc_dump_context *contexts = dump->contexts.array.items;
     const uint32_t *order = pfc_dump_llvm_order(dump, resolver->scratch);
-    for (uint32_t i = 0; order && i < dump->contexts.array.count; i++) {
-        if (!translate(pfc_array_at(&dump->contexts.array, order[i]), placement, resolver->scratch,
-                       linked))
-            return false;
-        for (uint32_t k = 0; k < linked->count; k++)
-            pfc_resolver_expect(resolver, PFC_ITEMS(*linked, uint64_t)[k]);
+    pfc_array linked = PFC_ARRAY_OF(uint64_t);
+    bool fits = order;
+    for (uint32_t i = 0, count = dump->contexts.array.count; fits && i < count; i++) {
+        if (count - i > 2 * AHEAD) {
+            PFC_PREFETCH(&contexts[order[i + 2 * AHEAD]]);
+            PFC_PREFETCH(contexts[order[i + AHEAD]].addresses.data);
+        }
+        fits = translate(&contexts[order[i]], placement, resolver->scratch, &linked);
+        for (uint32_t k = 0; k < linked.count; k++)
+            pfc_resolver_expect(resolver, PFC_ITEMS(linked, uint64_t)[k]);
     }
-    return order;
+    if (!fits) lack_space(resolver);
+    return pfc_resolver_symbolize(resolver);
 }
 
 static void add_context(const pfc_dump *dump, uint32_t id, const pfc_array *linked,
@@ -104,14 +116,14 @@ pfc_status pfc_dump_resolve(const pfc_dump *dump, pfc_placement placement,
     pfc_array linked = PFC_ARRAY_OF(uint64_t);
     *outcome = (pfc_dump_outcome){.kept_ids = PFC_NEW_RAW(resolver->scratch, uint32_t, count)};
     reserve_values(dump, resolver->builder);
-    bool fits = outcome->kept_ids && announce_addresses(dump, placement, resolver, &linked);
+    bool fits = outcome->kept_ids;
     for (uint32_t id = 0; fits && id < count; id++) {
         const pfc_dump_context *context = pfc_array_at(&dump->contexts.array, id);
         if (!context->first_block) continue;
         fits = translate(context, placement, resolver->scratch, &linked);
         if (fits) add_context(dump, id, &linked, resolver, outcome);
     }
-    if (!fits) pfc_error_set(resolver->err, PFC_NO_SPACE, "no room for the heap profile");
+    if (!fits) lack_space(resolver);
     return pfc_resolver_finish(resolver);
 }
 
@@ -131,7 +143,8 @@ pfc_status pfc_memprof_load_dump(pfc_memprof_builder *builder, pfc_bytes file, p
             pfc_error_set(err, PFC_MISMATCH, "the dump is not from this program");
         } else if (pfc_symbolizer_open(&symbolizer, program, scratch, err) == PFC_OK) {
             pfc_resolver_init(&resolver, builder, symbolizer, scratch, err);
-            if (pfc_dump_resolve(&dump, placement, &resolver, &outcome) == PFC_OK &&
+            if (pfc_dump_symbolize(&dump, placement, &resolver) == PFC_OK &&
+                pfc_dump_resolve(&dump, placement, &resolver, &outcome) == PFC_OK &&
                 outcome.dropped && !outcome.kept)
                 pfc_error_set(err, PFC_MISMATCH, "no allocation's stack has debug info");
         }

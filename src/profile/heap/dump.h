@@ -20,7 +20,10 @@ typedef struct pfc_dump_outcome {
     uint32_t *kept_ids;
 } pfc_dump_outcome;
 
-/* Adds every context by way of a fresh resolver, and finishes that. */
+/* The first symbolizes every address with a fresh resolver, which then needs the program no more.
+ * The second adds every context, and finishes the resolver. */
+PFC_MUST_USE pfc_status pfc_dump_symbolize(const pfc_dump *dump, pfc_placement placement,
+                                           pfc_heap_resolver *resolver);
 PFC_MUST_USE pfc_status pfc_dump_resolve(const pfc_dump *dump, pfc_placement placement,
                                          pfc_heap_resolver *resolver, pfc_dump_outcome *outcome);
 

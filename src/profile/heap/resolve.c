@@ -141,6 +141,12 @@ void pfc_resolver_expect(pfc_heap_resolver *resolver, uint64_t address)
     intern(resolver, address);
 }
 
+pfc_status pfc_resolver_symbolize(pfc_heap_resolver *resolver)
+{
+    settle(resolver);
+    return resolver->err->status;
+}
+
 bool pfc_resolve_address(pfc_heap_resolver *resolver, uint64_t address)
 {
     uint32_t id = intern(resolver, address);

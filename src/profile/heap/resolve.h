@@ -30,6 +30,9 @@ void pfc_resolver_init(pfc_heap_resolver *resolver, pfc_memprof_builder *builder
  * first mention. */
 void pfc_resolver_expect(pfc_heap_resolver *resolver, uint64_t address);
 
+/* Symbolizes the announced addresses now, and not with the first context. */
+PFC_MUST_USE pfc_status pfc_resolver_symbolize(pfc_heap_resolver *resolver);
+
 /* Whether `address` will be kept in stacks: it has a function's name, and is not in the MemProf
  * runtime. Calling this is optional. */
 bool pfc_resolve_address(pfc_heap_resolver *resolver, uint64_t address);

@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Below this, copying a file costs less than mapping and unmapping it. */
-enum { SMALLEST_MAPPED = 64 * 1024 };
+/* Below this a copy stays in the cache, and costs less than mapping and unmapping on threads. */
+enum { SMALLEST_MAPPED = 1024 * 1024 };
 
 /* The open mappings, global so that a signal handler can name a file. Any beyond them go unnamed.
  */

@@ -234,7 +234,7 @@ TEST an_input_that_vanishes_or_shrinks_is_an_error_that_names_it(void)
                  "record f 1 5 >gone\n"
                  "{ rm gone; record f 1 5; } >pipe &\n"
                  "refuses 'gone: No such file' profcodec merge -j 1 pipe gone -o out\n"
-                 "record f 1 $(seq 30000) >shrinking\n"
+                 "record f 1 $(seq 200000) >shrinking\n"
                  "{ truncate -s 0 shrinking; echo f g; } >pipe &\n"
                  "refuses 'shrinking: the file shrank' profcodec merge -r pipe shrinking -o out\n"
                  "refuses 'Is a directory' profcodec show . -o out\n"

@@ -30,8 +30,10 @@ static void walk(pfc_symbolizer *symbolizer, pfc_error *err)
         REQUIRE(chain.end > address);
         runs[count++] = (run){chain.end - 1, digest_of(chain)};
     }
-    while (count-- > 0 && pfc_symbolize(symbolizer, runs[count].last, &chain, err) <= PFC_NOT_FOUND)
+    while (count-- > 0) {
+        if (pfc_symbolize(symbolizer, runs[count].last, &chain, err) > PFC_NOT_FOUND) return;
         REQUIRE(digest_of(chain) == runs[count].digest);
+    }
 
     pfc_code_range range;
     for (uint64_t at = 0; pfc_next_code_range(symbolizer, at, &range, err) == PFC_OK;

@@ -149,13 +149,16 @@ static void write_record(FILE *out, uint32_t function)
 
 TEST write_inputs(void)
 {
-    FILE *program = fopen("random.ll", "w"), *profile = fopen("random.yaml", "w");
-    ASSERT(program && profile);
+    FILE *program = fopen("random.ll", "w");
+    ASSERT(program);
     write_program(program);
+    ASSERT(fclose(program) == 0);
+    FILE *profile = fopen("random.yaml", "w");
+    ASSERT(profile);
     fputs("---\nHeapProfileRecords:\n", profile);
     for (uint32_t function = INLINED; function < FUNCTIONS; function++)
         if (below(20)) write_record(profile, function);
-    ASSERT(fclose(program) == 0 && fclose(profile) == 0);
+    ASSERT(fclose(profile) == 0);
     ASSERT_SHELL("llvm-profdata-22 merge random.yaml --memprof-version=4 -o random.profdata");
     PASS();
 }

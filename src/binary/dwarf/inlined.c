@@ -27,7 +27,8 @@ static void read_calls(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *
     do {
         size_t offset = in.at;
         if (!pfc_read_shape(dwarf, unit, &in, &entry)) {
-            if (depth && --depth == nested_at) nested_at = 0;
+            if (depth) depth--;
+            if (depth == nested_at) nested_at = 0;
             const pfc_inlined_call *known = calls->items;
             if (open_call != PFC_NONE && known[open_call].depth == depth)
                 open_call = known[open_call].parent;

@@ -29,8 +29,8 @@ typedef struct range {
 
 static pfc_id_stack stack_at(const range *within, size_t index)
 {
-    return *(const pfc_id_stack *)(const void *)((const uint8_t *)within->items +
-                                                 index * within->item_size);
+    const void *item = (const uint8_t *)within->items + index * within->item_size;
+    return *(const pfc_id_stack *)item;
 }
 
 /* The first stack whose id at `depth` is above `id`, or with `or_equal` is not below it. */

@@ -40,6 +40,16 @@ TEST finds_the_bitmaps_of_release_23(void)
     PASS();
 }
 
+/* LLVM drops them without a word, and every condition then looks untested. */
+TEST refuses_bitmaps_that_nothing_describes(void)
+{
+    ASSERT_SHELL(TOOLS "run lossy clang-22 -fprofile-instr-generate -fcoverage-mapping "
+                       "-fcoverage-mcdc $CORRELATE\n"
+                       "refuses 'MC/DC bitmaps; build with' profcodec merge lossy.profraw "
+                       "--debug-info lossy -o never");
+    PASS();
+}
+
 TEST the_debug_info_may_be_a_file_of_its_own(void)
 {
     ASSERT_SHELL("llvm-objcopy-22 --only-keep-debug app app.debug\n"
@@ -64,6 +74,7 @@ int main(int argc, char **argv)
               "-O2 -fprofile-generate -gz -fuse-ld=lld -ffunction-sections -Wl,--gc-sections");
     RUN_TEST(reads_the_first_release_that_had_it);
     RUN_TEST(finds_the_bitmaps_of_release_23);
+    RUN_TEST(refuses_bitmaps_that_nothing_describes);
     RUN_TEST(the_debug_info_may_be_a_file_of_its_own);
     GREATEST_MAIN_END();
 }

@@ -153,8 +153,10 @@ static void read_program_records(reader *self, const pfc_instr_program *program,
 
 static void read_probes(reader *self, const pfc_instr_program *program, pfc_set *seen)
 {
+    bool loses_bitmaps = program->probe_count && self->loaded.part.bitmap.size;
     for (size_t i = 0; i < program->probe_count && pfc_ok(&self->in); i++) {
         const pfc_instr_probe *probe = &program->probes[i];
+        if (probe->bitmap_size) loses_bitmaps = false;
         uint64_t counters_at = probe->counters_address - program->counters_address;
         if (!is_new_function(self, seen, counters_at)) continue;
         pfc_instr_record record = {.name_hash = pfc_md5(probe->name),
@@ -164,6 +166,10 @@ static void read_probes(reader *self, const pfc_instr_program *program, pfc_set 
                                    .bitmap_size = probe->bitmap_size};
         add_record(self, &record, counters_at, probe->bitmap_address - program->bitmap_address);
     }
+    if (loses_bitmaps)
+        pfc_fail(&self->place, PFC_UNSUPPORTED,
+                 "the debug info does not describe the MC/DC bitmaps; build with clang 23, or with "
+                 "-profile-correlate=binary");
 }
 
 static void correlate(reader *self, const pfc_instr_program *program, uint32_t first_id)

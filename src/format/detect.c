@@ -123,7 +123,8 @@ static pfc_format by_first_lines(pfc_bytes file)
     pfc_read_content_line(&in, &second);
     if (first.data[0] == ':' || pfc_parse_number(second, 0, &hash)) return PFC_FORMAT_INSTR_TEXT;
     if (is_yaml(first)) return PFC_FORMAT_MEMPROF_YAML;
-    return is_sample_header(first) ? PFC_FORMAT_SAMPLE_TEXT : PFC_FORMAT_UNKNOWN;
+    /* Where lines end in CR alone, the sample reader says so. */
+    return is_sample_header(pfc_split(&first, '\r')) ? PFC_FORMAT_SAMPLE_TEXT : PFC_FORMAT_UNKNOWN;
 }
 
 pfc_format pfc_detect(pfc_bytes file)

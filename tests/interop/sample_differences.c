@@ -110,6 +110,8 @@ TEST bad_inputs_are_placed_and_can_be_skipped(void)
                  "as_llvm_reads out | diff - <(as_llvm_reads $plain)\n"
                  "head -c 400 out >cut\n"
                  "refuses 'cut: offset [0-9]+: .*truncated' profcodec check cut\n"
+                 "tr '\\n' '\\r' <$plain >mac\n"
+                 "refuses 'mac:1: lines end in CR alone' profcodec show mac\n"
                  "iconv -t UTF-16 $plain >wide\n"
                  "refuses 'UTF-16' profcodec show --sample wide\n"
                  "printf 'adcg*704....' >gcc\n"

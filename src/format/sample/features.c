@@ -18,7 +18,7 @@ static const struct {
     [PFC_USES_VTABLES] = {"vtable counts", 22, NEVER, 22},
     [PFC_USES_SPLIT] = {"a split layout", 20, NEVER, 10},
     [PFC_USES_MD5] = {"MD5 names", ANY, NEVER, 12},
-    [PFC_USES_COMPRESSION] = {"compressed sections", NEVER, NEVER, 10},
+    [PFC_USES_COMPRESSION] = {"compressed sections", NEVER, NEVER, 11},
     [PFC_USES_PARTIAL] = {"a partial profile", ANY, ANY, 11},
     [PFC_USES_FLOW] = {"flow-sensitive discriminators", ANY, ANY, 13},
 };

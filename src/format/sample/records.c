@@ -133,8 +133,8 @@ void pfc_sample_take_records(pfc_sample_profile *profile, uint32_t node, pfc_arr
     const pfc_sample_record *items = records->items;
     uint32_t at = 0, count = body ? records->count : 0;
     if (count && body->capacity == 0 && grow(profile, body, count)) {
-        do body->records[at] = items[at];
-        while (++at < count && is_before(&items[at - 1], &items[at]));
+        for (; at < count && (at == 0 || is_before(&items[at - 1], &items[at])); at++)
+            body->records[at] = items[at];
         body->sorted = body->record_count = at;
     }
     for (; at < count; at++) pfc_sample_add_record(profile, body, &items[at], count - at);

@@ -26,7 +26,7 @@ static bool reads_as_target(pfc_bytes text)
 static bool can_spell(pfc_bytes text, unsigned roles, bool has_contexts)
 {
     if (text.size == 0 || pfc_is_space(text.data[0]) || holds(text, PFC_TEXT("\n")) ||
-        holds(text, PFC_TEXT("\0")))
+        holds(text, PFC_TEXT("\r")) || holds(text, PFC_TEXT("\0")))
         return false;
     if (roles & PFC_NAMES_INLINEE &&
         (pfc_is_digit(text.data[0]) || pfc_starts_with(text, PFC_TEXT("vtables "))))

@@ -1,5 +1,5 @@
 # Sample profiles: two runs of one random program, named with symbols of LLVM's own library.
-# SCALES='1 10' adds ten times the size, which takes LLVM some ten minutes.
+# SCALES='1 10' adds ten times the size, which takes several minutes and 2 GB of disk.
 . "$(dirname "$0")/race.bash"
 
 [ -s names ] || llvm-nm-22 -Dj --defined-only "$(llvm-config-22 --libdir)/libLLVM.so" |

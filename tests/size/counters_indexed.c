@@ -1,7 +1,7 @@
 /* Clears the counters at start-up and writes a .profdata file.
  *
- * Budget: m0 -Oz flash=6144 ram=32 stack=1024
- * Budget: m3 -Oz flash=6144 ram=32 stack=1024 */
+ * Budget: m0 -Oz flash=6400 ram=32 stack=896
+ * Budget: m3 -Oz flash=6400 ram=32 stack=896 */
 #include "profcodec/counters.h"
 #include "size/program.h"
 

@@ -1,7 +1,7 @@
 /* Counts values too, and writes a capture. The pool's own RAM is the program's.
  *
- * Budget: m0 -Oz flash=4096 over=counters_capture
- * Budget: m3 -Oz flash=4096 over=counters_capture */
+ * Budget: m0 -Oz flash=1792 over=counters_capture
+ * Budget: m3 -Oz flash=1792 over=counters_capture */
 #include "profcodec/counters.h"
 #include "size/program.h"
 

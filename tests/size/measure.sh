@@ -68,7 +68,7 @@ while read -r target level figures; do
     flash=$((flash - base_flash)) ram=$((ram - base_ram))
     path=$(deepest_path)
     stack=${path%% *}
-    printf '| %-36s | %-6s | %-13s | %-9s | %-9s |\n' "$name${over:+, over $over}" "$target $level" \
+    printf '| %-40s | %-6s | %-13s | %-9s | %-9s |\n' "$name${over:+, over $over}" "$target $level" \
         "$flash${max_flash:+ / $max_flash}" "$ram${max_ram:+ / $max_ram}" "$stack${max_stack:+ / $max_stack}"
     echo "Deepest path: $path"
     hold flash $flash "$max_flash"

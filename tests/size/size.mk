@@ -32,6 +32,6 @@ size: CHOSEN = $(filter $(BUILD)/tests/size/$(ONLY)%,$(SIZE_RESULTS) $(BUILD)/te
 size: ## Print the flash, RAM and stack that each use takes on a Cortex-M; ONLY=PREFIX picks some
 	+@$(MAKE) -s $(CHOSEN)
 	@echo 'Bytes used / allowed'
-	@printf '| %-36s | %-6s | %-13s | %-9s | %-9s |\n' Program Build Flash RAM Stack
-	@echo '|--------------------------------------|--------|---------------|-----------|-----------|'
+	@printf '| %-40s | %-6s | %-13s | %-9s | %-9s |\n' Program Build Flash RAM Stack
+	@echo '|------------------------------------------|--------|---------------|-----------|-----------|'
 	@grep -h '^|' $(CHOSEN); sh tests/support/tally.sh $(CHOSEN)

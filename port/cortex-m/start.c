@@ -43,7 +43,8 @@ __attribute__((used)) static void report_fault(const uint32_t *frame, uint32_t e
 /* Bit 2 of the return value in LR tells which stack holds the exception's frame. */
 __attribute__((naked)) static void fault(void)
 {
-    __asm__("mrs r0, msp\n"
+    __asm__(".syntax unified\n"
+            "mrs r0, msp\n"
             "mov r1, lr\n"
             "lsls r1, r1, #29\n"
             "bpl 1f\n"

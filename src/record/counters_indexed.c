@@ -9,6 +9,7 @@
 /* What LLVM 19 writes. */
 enum { INDEXED_VERSION = 12 };
 #define NO_NAME UINT32_MAX
+#define ENDS_BLOCK (UINT32_C(1) << 31)
 
 /* The table has one item for each name, which holds the records of that name. */
 typedef struct name_index {
@@ -17,7 +18,7 @@ typedef struct name_index {
     uint32_t record_count, item_count;
     uint16_t *order;    /* Records by name and hash. */
     uint16_t *first;    /* For each item, where its records start in `order`. */
-    uint32_t *name_at;  /* For each item, its name's offset in the names. */
+    uint32_t *name_at;  /* For each item, its name's offset, and perhaps ENDS_BLOCK. */
     bool wants_context; /* Which of the two summaries is being written. */
 } name_index;
 
@@ -152,7 +153,7 @@ static pfc_bytes first_name(pfc_bytes text)
 }
 
 /* The linker keeps the names of functions that it discards, so some have no item. */
-static void place_name(name_index *index, pfc_bytes name)
+static void place_name(name_index *index, pfc_bytes name, uint32_t flag)
 {
     uint64_t hash = pfc_md5(name);
     uint32_t low = 0, high = index->item_count;
@@ -164,7 +165,7 @@ static void place_name(name_index *index, pfc_bytes name)
             high = middle;
     }
     if (low < index->item_count && hash_of_item(index, low) == hash)
-        index->name_at[low] = (uint32_t)(name.data - index->records->names.data);
+        index->name_at[low] = (uint32_t)(name.data - index->records->names.data) | flag;
 }
 
 static pfc_status find_names(name_index *index)
@@ -178,8 +179,8 @@ static pfc_status find_names(name_index *index)
         pfc_bytes block = read_plain_block(&in);
         for (size_t at = 0; at < block.size; at++) {
             pfc_bytes name = first_name(pfc_bytes_from(block, at));
-            place_name(index, name);
             at += name.size;
+            place_name(index, name, at == block.size ? ENDS_BLOCK : 0);
         }
     }
     if (err.status == PFC_UNSUPPORTED) return PFC_UNSUPPORTED;
@@ -192,11 +193,15 @@ static pfc_status find_names(name_index *index)
 static void put_name(const void *context, uint32_t item, pfc_sink *out)
 {
     const name_index *index = context;
-    pfc_error err = {0};
-    pfc_cursor in = pfc_cursor_over(index->records->names, NULL, &err);
-    while (in.at <= index->name_at[item]) read_plain_block(&in);
-    pfc_put_bytes(out,
-                  first_name(pfc_bytes_from(pfc_bytes_head(in.file, in.at), index->name_at[item])));
+    pfc_bytes names = index->records->names;
+    uint32_t start = index->name_at[item] & ~ENDS_BLOCK;
+    if (index->name_at[item] & ENDS_BLOCK) {
+        pfc_error err = {0};
+        pfc_cursor in = pfc_cursor_over(names, NULL, &err);
+        while (in.at <= start) read_plain_block(&in);
+        names.size = in.at;
+    }
+    pfc_put_bytes(out, first_name(pfc_bytes_from(names, start)));
 }
 
 /* ---- The file ---- */
@@ -245,14 +250,32 @@ static uint64_t tally(const void *context, uint64_t least, size_t *counters)
     return summary.total;
 }
 
+/* The same many times faster, where the summary covers each word of the section once. */
+static uint64_t tally_section(const void *context, uint64_t least, size_t *counters)
+{
+    pfc_bytes section = ((const name_index *)context)->records->counters->counters;
+    const uint64_t *counts = (const void *)section.data;
+    uint64_t total = 0;
+    *counters = 0;
+    for (size_t i = 0; i < section.size / sizeof *counts; i++) {
+        if (counts[i] < least) continue;
+        total += counts[i];
+        ++*counters;
+    }
+    return total;
+}
+
 static size_t emit_functions(void *context, pfc_sink *out)
 {
     name_index *index = context;
-    bool has_context = pfc_counters_flags(index->records->counters) & PFC_FLAG_CONTEXT_SENSITIVE;
+    const pfc_counters *all = index->records->counters;
+    bool has_context = pfc_counters_flags(all) & PFC_FLAG_CONTEXT_SENSITIVE;
     for (int round = 0; round <= has_context; round++) {
         index->wants_context = round;
         pfc_instr_summary summary = summarize(index, 0);
-        pfc_put_summary_by_search(out, &summary, tally, index);
+        bool covers_section =
+            !pfc_counters_are_bytes(all) && summary.counters == all->counters.size / 8;
+        pfc_put_summary_by_search(out, &summary, covers_section ? tally_section : tally, index);
     }
     pfc_table_source source = {.context = index,
                                .count = index->item_count,

@@ -1,6 +1,7 @@
 #include "profcodec/detect.h"
 
 #include "base/scan.h"
+#include "format/detect_text.h"
 #include "format/magic.h"
 
 /* How far text that looks like a profile is searched for captures, and checked for being text. */
@@ -112,8 +113,7 @@ static bool holds_capture(pfc_bytes file)
     return pfc_find(file, PFC_TEXT(PFC_CAPTURE_MARKER)) < file.size;
 }
 
-/* Returns PFC_FORMAT_UNKNOWN unless the first lines have a profile's shape. */
-static pfc_format by_first_lines(pfc_bytes file)
+pfc_format pfc_detect_text(pfc_bytes file)
 {
     pfc_error ignored = {0};
     pfc_cursor in = pfc_cursor_over(file, NULL, &ignored);
@@ -132,7 +132,7 @@ pfc_format pfc_detect(pfc_bytes file)
     pfc_format format = by_magic(file);
     if (format != PFC_FORMAT_UNKNOWN) return format;
     bool text = is_text(file);
-    if (text) format = by_first_lines(file);
+    if (text) format = pfc_detect_text(file);
     /* A log may begin with anything, line noise included. */
     if (holds_capture(format == PFC_FORMAT_UNKNOWN ? file : window(file, CAPTURE_WINDOW)))
         return PFC_FORMAT_CAPTURE;

@@ -116,6 +116,13 @@ TEST firmware_without_a_build_id_is_refused(void)
     PASS();
 }
 
+TEST a_log_without_captures_is_named(void)
+{
+    ASSERT_SHELL("printf 'boot\\nready\\n' >quiet.log\n"
+                 "refuses 'quiet.log: no capture found' " MERGE "quiet.log");
+    PASS();
+}
+
 TEST utf16_is_named(void)
 {
     ASSERT_SHELL("iconv -t UTF-16 console.log >wide.log\n"
@@ -147,6 +154,7 @@ int main(int argc, char **argv)
     RUN_TEST(damage_is_named_and_spares_other_captures);
     RUN_TEST(the_wrong_elf_is_refused_with_both_ids);
     RUN_TEST(firmware_without_a_build_id_is_refused);
+    RUN_TEST(a_log_without_captures_is_named);
     RUN_TEST(utf16_is_named);
     RUN_TEST1(captures_of_version_1_stay_readable, "mcdc");
     RUN_TEST1(captures_of_version_1_stay_readable, "bytes");

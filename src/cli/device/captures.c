@@ -3,6 +3,7 @@
 #include "cli/device/firmware.h"
 #include "cli/device/kinds.h"
 #include "format/capture/line.h"
+#include "format/detect_text.h"
 
 #include <stdlib.h>
 
@@ -117,8 +118,8 @@ static sorted_log sort_log(const cli_input *input, const cli_program *program, p
     }
     if (found == 0)
         reject(rejected, input->path,
-               cli_format("no capture found: " PFC_CAPTURE_MARKER " appears, but starts no line "
-                          "of one"));
+               cli_format("no capture found: this is no profile, and no line holds '" PFC_LINE_LEAD
+                          "'; did the firmware write one?"));
     return sorted;
 }
 
@@ -137,10 +138,13 @@ static void refuse_time_scale(const cli_device_options *options)
         cli_fail("--time-scale needs a console log with a heap capture, and --binary-file");
 }
 
-/* A log's first lines may look like a text profile, of which detection searches only the start. */
+/* Beside a program, text that is no profile is a log that lacks its captures. And a log may begin
+ * like a text profile, of which detection searches only the start. */
 static bool is_log(const cli_input *input)
 {
     pfc_bytes file = input->file.bytes;
+    if (input->format == PFC_FORMAT_INSTR_TEXT && pfc_detect_text(file) == PFC_FORMAT_UNKNOWN)
+        return true;
     return input->format == PFC_FORMAT_CAPTURE ||
            (pfc_format_is_text(input->format) &&
             pfc_find(file, PFC_TEXT(PFC_LINE_LEAD)) < file.size);

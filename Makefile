@@ -1,6 +1,8 @@
 # `make` needs only a C compiler. `make help` lists the rest.
 
 BUILD ?= build
+# One spelling for each folder, or the dependency files would name other targets.
+override BUILD := $(patsubst $(CURDIR)/%,%,$(abspath $(BUILD)))
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 CORE_FLAGS := -std=c11 -Iinclude -Isrc -ffunction-sections -fdata-sections $(WARNINGS)

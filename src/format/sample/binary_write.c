@@ -94,12 +94,21 @@ static void put_names(pfc_sink *out, const encoder *self)
     }
 }
 
+/* The frames that a context does not share were made just before its leaf. */
+static void fetch_frames(const pfc_sample_profile *profile, uint32_t leaf)
+{
+    for (uint32_t back = 0; back < 10 && back < leaf; back += 2)
+        PFC_PREFETCH(node_at(profile, leaf - back));
+}
+
 static void put_contexts(pfc_sink *out, const encoder *self)
 {
+    enum { AHEAD = 6 };
     uint32_t count = self->profile->has_contexts ? self->order->function_count : 0;
     put_number(out, count);
     for (uint32_t at = 0; at < count; at++) {
         uint32_t depth = 0;
+        if (count - at > AHEAD) fetch_frames(self->profile, self->order->by_key[at + AHEAD]);
         for (uint32_t id = self->order->by_key[at]; id; id = node_at(self->profile, id)->parent)
             self->path[depth++] = id;
         put_number(out, depth);

@@ -18,8 +18,8 @@ typedef struct speller {
     pfc_set known;
 } speller;
 
-/* Finding a name waits on memory, so it has two steps, and a context's frames take each together.
- */
+/* Finding a name waits on memory, so it has two steps, and a batch of names takes each together. */
+enum { BATCH = 12 };
 typedef struct spelling {
     pfc_bytes text;
     uint64_t hash;
@@ -82,7 +82,6 @@ static pfc_bytes take_frame(pfc_bytes *frames)
 
 static uint32_t key_id(speller *names, pfc_bytes key)
 {
-    enum { BATCH = 12 };
     pfc_sample_site sites[BATCH + 1] = {0}; /* Where each frame is called, and the next batch. */
     uint32_t node = PFC_SAMPLE_ROOT;
     if (!is_context(key))
@@ -116,6 +115,8 @@ typedef struct parser {
     pfc_sample_profile *profile;
     pfc_cursor at; /* At the start of the line, for errors. */
     speller names;
+    spelling targets[BATCH]; /* The names that the last gathered records still lack. */
+    size_t target_count;
     uint32_t node;         /* The innermost open function, whose records are being gathered. */
     size_t level;          /* The indentation of its lines. */
     size_t metadata_level; /* That of the last metadata, after which no more samples may come. */
@@ -126,8 +127,22 @@ static void refuse(const parser *self, const char *what, pfc_bytes text)
     pfc_fail_quoting(&self->at, PFC_MALFORMED, what, text);
 }
 
+static void name_targets(parser *self)
+{
+    const pfc_array *records = &self->reading->records;
+    for (size_t at = 0; at < self->target_count; at++)
+        start_finding(&self->names, &self->targets[at]);
+    for (uint32_t at = records->count; self->target_count && at-- > 0;) {
+        pfc_sample_record *record = &PFC_ITEMS(*records, pfc_sample_record)[at];
+        if (record->kind != PFC_SAMPLE_LINE)
+            record->name = finish_finding(&self->names, &self->targets[--self->target_count]);
+    }
+    self->target_count = 0;
+}
+
 static void close_to(parser *self, size_t level)
 {
+    name_targets(self);
     pfc_sample_take_records(self->profile, self->node, &self->reading->records);
     for (; self->level > level; self->level--)
         self->node = node_at(self->profile, self->node)->parent;
@@ -201,8 +216,10 @@ static void parse_targets(parser *self, pfc_bytes list, pfc_sample_site site, pf
             refuse(self, "expected 'name:count', found '{s}'", list);
             return;
         }
-        uint32_t name = name_id(&self->names, pfc_bytes_head(list, size));
-        gather(self->reading, (pfc_sample_record){site, kind, name, count});
+        pfc_bytes name = pfc_bytes_head(list, size);
+        gather(self->reading, (pfc_sample_record){site, kind, PFC_NONE, count});
+        self->targets[self->target_count++] = (spelling){name, pfc_hash_bytes(name), 0};
+        if (self->target_count == BATCH) name_targets(self);
     }
 }
 

@@ -5,6 +5,15 @@
 #include "harness.h"
 #include "profcodec/instr.h"
 
+/* An input of two files starts with the size of the first, as a u16. */
+static inline bool split_in_two(const uint8_t *data, size_t size, pfc_bytes files[2])
+{
+    if (size < 2 || pfc_load_u16(data) > size - 2) return false;
+    files[0] = (pfc_bytes){data + 2, pfc_load_u16(data)};
+    files[1] = pfc_bytes_from((pfc_bytes){data, size}, 2 + files[0].size);
+    return true;
+}
+
 static inline pfc_instr_merger *fresh_merger(int arena)
 {
     return pfc_instr_merger_new(fresh_arena(arena), (pfc_instr_limits){3, 100});

@@ -1,5 +1,5 @@
-/* The fast merge against the plain one. The input's halves are two raw files: a layout is learned
- * from the first, and whatever it then accepts must give the bytes that loading it does. */
+/* The fast merge against the plain one. A layout is learned from one file, and whatever it then
+ * accepts must give the bytes that loading it does. */
 #include "instr.h"
 #include "profile/instr/layout.h"
 
@@ -16,20 +16,24 @@ static bool add_plainly(pfc_instr_merger *merger, pfc_bytes file, uint64_t weigh
 static const pfc_layout *learn(pfc_instr_merger *merger, pfc_bytes file, pfc_arena *arena)
 {
     pfc_error err = {0};
-    pfc_instr_profile profile;
-    pfc_instr_draft draft = pfc_draft_begin(PFC_FORMAT_INSTR_RAW, fresh_arena(0), &err);
+    pfc_loaded_file loaded = {.bytes = file};
+    pfc_instr_draft draft = pfc_draft_begin(pfc_detect(file), fresh_arena(0), &err);
     pfc_name_cache names = pfc_name_cache_in(draft.arena);
-    pfc_array parts = pfc_draft_raw(&draft, file, NULL, &names);
-    if (pfc_draft_end(&draft, &profile) != PFC_OK ||
-        pfc_instr_merge(merger, &profile, 1, 0, &err) != PFC_OK)
+    if (draft.profile.format == PFC_FORMAT_INDEXED)
+        pfc_draft_indexed(&draft, file);
+    else
+        loaded.parts = pfc_draft_raw(&draft, file, NULL, &names);
+    if (pfc_draft_end(&draft, &loaded.profile) != PFC_OK ||
+        pfc_instr_merge(merger, &loaded.profile, 1, 0, &err) != PFC_OK)
         return NULL;
-    return pfc_layout_learn(merger, &profile, &parts, 0, arena);
+    return pfc_layout_learn(merger, &loaded, 0, arena);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const uint64_t weights[] = {1, 3, 1, 250, UINT64_C(1) << 58};
-    const pfc_bytes files[] = {{data, size / 2}, {data + size / 2, size / 2}};
+    pfc_bytes files[2];
+    if (!split_in_two(data, size, files)) return 0;
     pfc_instr_merger *fast = fresh_merger(1), *plain = fresh_merger(2);
     pfc_arena *arena = fresh_arena(3);
     const pfc_layout *layout = learn(fast, files[0], arena);

@@ -1,11 +1,10 @@
+. "$ROOT/fuzz/seeds/instr.inc"
 for width in 32 64; do
     clang-22 -m$width -fuse-ld=lld -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc \
-        -mllvm -profile-correlate=binary -Wl,--build-id "$ROOT/tests/fixtures/instr/program.c" \
+        -mllvm -profile-correlate=binary -Wl,--build-id "$fixtures/program.c" \
         -o program
     LLVM_PROFILE_FILE=raw ./program
     # Without its code the program is small enough to mutate.
     llvm-objcopy-22 --only-keep-debug --strip-all --keep-section='__llvm_cov[dn]*' -w program
-    size=$(stat -c %s raw)
-    printf "\\$(printf %o $((size % 256)))\\$(printf %o $((size / 256)))" | cat - raw program >seed-$width
-    rm raw program
+    join raw program >seed-$width
 done

@@ -1,5 +1,5 @@
-fixtures=$ROOT/tests/fixtures/instr
-. "$ROOT/fuzz/seeds/instr_layout.sh"
+. "$ROOT/fuzz/seeds/instr.inc"
+run_each_kind
 
 clang-22 -fuse-ld=lld -fprofile-generate -ftemporal-profile "$fixtures/program.c" -o program
 LLVM_PROFILE_FILE=temporal ./program

@@ -47,14 +47,17 @@ TEST text_as_people_save_it_reads_like_clean_text(void)
 
 TEST functions_are_filtered_and_renamed(void)
 {
-    ASSERT_SHELL(USE "front_end\n"
-                     "same_bytes --function='^(main|class)' fe.raw\n"
-                     "same_bytes --function=c --no-function=never fe.raw\n"
-                     "printf '%%s\\n' 'main start' 'classify sort' >names\n"
-                     "same_bytes -r names fe.raw fe.raw\n"
-                     "ir_level\n"
-                     "echo 'program.c;twice double' | sed \"s|^|$(dirname $PROGRAM)/|\" >names\n"
-                     "profcodec merge --text -r names ir.raw | has '^double:[0-9]+$'");
+    ASSERT_SHELL(USE
+                 "front_end\n"
+                 "same_bytes --function='^(main|class)' fe.raw\n"
+                 "same_bytes --function=c --no-function=never fe.raw\n"
+                 "printf '%%s\\n' 'main start' 'classify sort' >names\n"
+                 "same_bytes -r names fe.raw fe.raw\n"
+                 "ir_level\n"
+                 "echo 'program.c;twice double' | sed \"s|^|$(dirname $PROGRAM)/|\" >names\n"
+                 "profcodec merge --text -r names ir.raw -o renamed\n"
+                 "llvm-profdata-22 merge --text ir.raw | grep -o ';twice:.*' | cut -d: -f2 >calls\n"
+                 "has \"^double:$(cat calls)$\" renamed");
     PASS();
 }
 
@@ -183,13 +186,15 @@ TEST a_site_is_cut_to_its_largest_values_only_at_the_end(void)
 TEST the_result_is_the_same_on_any_number_of_threads(void)
 {
     ASSERT_SHELL(
-        USE "ir_level\n"
-            "profile other clang-22 -O0 -fprofile-generate $PROGRAM\n"
-            "profcodec merge ir.raw -o ir.profdata\n"
-            "for i in {1..40}; do printf \"$i,%%s\\n\" ir.raw other.raw ir.profdata; done >list\n"
-            "profcodec merge -j 1 -f list -o one\n"
-            "for threads in 2 3 16; do profcodec merge -j $threads -f list | cmp - one; done\n"
-            "same_bytes $(for i in {1..40}; do echo {ir,other}.raw/* ir.profdata; done)");
+        USE
+        "ir_level\n"
+        "profile other clang-22 -O0 -fprofile-generate $PROGRAM\n"
+        "profcodec merge ir.raw -o ir.profdata\n"
+        "profcodec merge ir.raw/7.profraw -o one.profdata\n"
+        "for i in {1..40}; do printf \"$i,%%s\\n\" {ir,other}.raw {ir,one}.profdata; done >list\n"
+        "profcodec merge -j 1 -f list -o one\n"
+        "for threads in 2 3 16; do profcodec merge -j $threads -f list | cmp - one; done\n"
+        "same_bytes $(for i in {1..40}; do echo {ir,other}.raw/* {ir,one}.profdata; done)");
     PASS();
 }
 

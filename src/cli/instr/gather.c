@@ -1,4 +1,4 @@
-/* A worker takes an input one of two ways. If it is a raw file of a known layout, its counters go
+/* A worker takes an input one of two ways. If it is a file of a known layout, its counters go
  * straight into the worker's own sums. Otherwise it is loaded, and merged when its turn comes; a
  * layout is learned from the first raw input, and from any other that is seen so twice. */
 #include "cli/instr/gather.h"
@@ -34,8 +34,7 @@ typedef enum route { ROUTE_NONE, ROUTE_LAYOUT, ROUTE_PLAIN, ROUTE_HEAP } route;
 typedef struct slot {
     route route;
     pfc_layout_values values;
-    pfc_instr_profile profile; /* This and `parts` are in a worker's scratch. */
-    pfc_array parts;
+    pfc_loaded_file file; /* It is in a worker's scratch. */
 } slot;
 
 typedef struct gatherer {
@@ -54,6 +53,8 @@ typedef struct gatherer {
     pfc_arena *layout_arena;
     size_t layouts_size;
     uint64_t seen[REMEMBERED_FINGERPRINTS], learned[MOST_LAYOUTS], last_seen;
+    uint64_t unlearned; /* The last that turned out to have no layout. */
+    bool has_seen_raw;
 } gatherer;
 
 static void empty(pfc_arena *arena)
@@ -112,20 +113,20 @@ static bool load(const gatherer *self, worker *own, cli_input *input, slot *resu
 {
     pfc_error err = {0};
     pfc_status status;
-    result->parts.count = 0;
+    result->file = (pfc_loaded_file){.bytes = input->file.bytes};
     if (input->format == PFC_FORMAT_INSTR_RAW) {
         if (own->names.size > self->budget) {
             empty(own->names.arena);
             own->names = pfc_name_cache_in(own->names.arena);
         }
         pfc_instr_draft draft = pfc_draft_begin(input->format, own->scratch, &err);
-        result->parts = pfc_draft_raw(&draft, input->file.bytes, self->program, &own->names);
-        status = pfc_draft_end(&draft, &result->profile);
+        result->file.parts = pfc_draft_raw(&draft, input->file.bytes, self->program, &own->names);
+        status = pfc_draft_end(&draft, &result->file.profile);
     } else {
-        status = pfc_instr_load(&result->profile, input->file.bytes, NULL, own->scratch, &err);
+        status = pfc_instr_load(&result->file.profile, input->file.bytes, NULL, own->scratch, &err);
     }
     if (status != PFC_OK) cli_instr_reject(input, self->common->binary, &err);
-    if (self->renaming) rename_functions(self->renaming, &result->profile, own->scratch);
+    if (self->renaming) rename_functions(self->renaming, &result->file.profile, own->scratch);
     return status == PFC_OK;
 }
 
@@ -133,8 +134,7 @@ static route find_route(const gatherer *self, worker *own, cli_input *input, slo
 {
     if (input->problem || !cli_input_load(input) || input->format == PFC_FORMAT_EMPTY)
         return ROUTE_NONE;
-    if (input->format == PFC_FORMAT_INSTR_RAW && add_by_layout(self, own, input, result))
-        return ROUTE_LAYOUT;
+    if (add_by_layout(self, own, input, result)) return ROUTE_LAYOUT;
     if (input->format != PFC_FORMAT_INDEXED && cli_holds_heap(input)) return ROUTE_HEAP;
     return cli_instr_accepts(input) && load(self, own, input, result) ? ROUTE_PLAIN : ROUTE_NONE;
 }
@@ -161,22 +161,31 @@ static void release(void *context, size_t worker_index, size_t item)
 /* Returns false if the layouts should make way for new ones. */
 static bool consider_layout(gatherer *self, const slot *result, uint32_t origin)
 {
-    uint64_t fingerprint = pfc_layout_fingerprint(&result->parts);
+    uint64_t fingerprint = pfc_layout_fingerprint(&result->file);
     uint64_t *seen = &self->seen[fingerprint % REMEMBERED_FINGERPRINTS];
-    bool is_first = self->last_seen == 0, is_repeat = is_first || *seen == fingerprint;
+    bool is_raw = result->file.parts.count,
+         is_repeat = *seen == fingerprint || (is_raw && !self->has_seen_raw);
+    self->has_seen_raw |= is_raw;
     bool is_run = self->last_seen == fingerprint;
     *seen = self->last_seen = fingerprint;
-    size_t count = self->layout_count, size = pfc_layout_size(&result->parts);
+    size_t count = self->layout_count, size = pfc_layout_size(&result->file);
     for (size_t i = 0; i < count; i++) is_repeat &= self->learned[i] != fingerprint;
-    if (!is_repeat) return true;
+    if (!is_repeat || fingerprint == self->unlearned) return true;
     /* Starting afresh pays where one program's files come together, not where many alternate. */
     if (count == MOST_LAYOUTS || (count && self->layouts_size + size > self->budget))
         return !is_run;
-    self->layouts_size += size;
+
     self->learned[count] = fingerprint;
-    self->layouts[count] = pfc_layout_learn(self->into->merger, &result->profile, &result->parts,
-                                            origin, self->layout_arena);
-    if (self->layouts[count]) self->layout_count = count + 1;
+    pfc_mark mark = pfc_arena_mark(self->layout_arena);
+    self->layouts[count] =
+        pfc_layout_learn(self->into->merger, &result->file, origin, self->layout_arena);
+    if (self->layouts[count]) {
+        self->layouts_size += size;
+        self->layout_count = count + 1;
+    } else {
+        pfc_arena_rewind(self->layout_arena, mark);
+        self->unlearned = fingerprint;
+    }
     return true;
 }
 
@@ -185,14 +194,16 @@ static bool merge_plain(gatherer *self, cli_input *input, const slot *result, ui
     cli_gathering *into = self->into;
     pfc_error err = {0};
     /* The MemProf half goes in only if the counters will. */
-    if (cli_holds_heap(input) && pfc_merger_admit(into->merger, &result->profile, &err) == PFC_OK &&
+    if (cli_holds_heap(input) &&
+        pfc_merger_admit(into->merger, &result->file.profile, &err) == PFC_OK &&
         !cli_heap_add(into->heap, input))
         return false;
-    if (pfc_instr_merge(into->merger, &result->profile, input->weight, origin, &err) != PFC_OK) {
+    if (pfc_instr_merge(into->merger, &result->file.profile, input->weight, origin, &err) !=
+        PFC_OK) {
         cli_instr_reject_merge(input, self->batch->inputs, &err);
         return false;
     }
-    cli_versions_note(&into->versions, &result->profile, input->path);
+    cli_versions_note(&into->versions, &result->file.profile, input->path);
     self->budget = BASE_BUDGET + (size_t)into->merger->merged.count * BUDGET_PER_FUNCTION;
     return true;
 }
@@ -210,8 +221,9 @@ static bool commit(void *context, size_t item)
         pfc_layout_merge_values(self->into->merger, &result->values, input->weight);
         break;
     case ROUTE_PLAIN:
-        if (merge_plain(self, input, result, (uint32_t)item) && result->parts.count &&
-            item + 1 < self->batch->count)
+        /* A layout would give call targets their old names. */
+        if (merge_plain(self, input, result, (uint32_t)item) && !self->renaming &&
+            !pfc_format_is_text(input->format) && item + 1 < self->batch->count)
             goes_on = consider_layout(self, result, (uint32_t)item);
         break;
     }

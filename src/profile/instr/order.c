@@ -26,8 +26,8 @@ static uint64_t key_at(pfc_bytes text, size_t depth)
     return key;
 }
 
-bool pfc_sort_texts(pfc_text_order *order, const pfc_bytes *first, size_t stride, uint32_t count,
-                    pfc_arena *arena)
+bool pfc_sort_texts(pfc_text_order *order, const void *things, size_t size, size_t offset,
+                    uint32_t count, pfc_arena *arena)
 {
     *order = (pfc_text_order){PFC_NEW_RAW(arena, uint32_t, count),
                               PFC_NEW(arena, uint32_t, (size_t)count + 1), 0};
@@ -44,7 +44,7 @@ bool pfc_sort_texts(pfc_text_order *order, const pfc_bytes *first, size_t stride
         run next = runs[--waiting];
         uint32_t end = next.start + next.count;
         for (uint32_t i = next.start; i < end; i++) {
-            const void *text = (const uint8_t *)first + items[i].id * stride;
+            const void *text = (const uint8_t *)things + items[i].id * size + offset;
             items[i].key = key_at(*(const pfc_bytes *)text, next.depth);
         }
         pfc_radix_sort(items + next.start, items + count, next.count);
@@ -66,8 +66,8 @@ bool pfc_sort_texts(pfc_text_order *order, const pfc_bytes *first, size_t stride
 
 bool pfc_sort_by_name(pfc_text_order *order, const pfc_instr_profile *profile, pfc_arena *arena)
 {
-    return pfc_sort_texts(order, profile->record_count ? &profile->records->name : NULL,
-                          sizeof *profile->records, profile->record_count, arena);
+    return pfc_sort_texts(order, profile->records, sizeof *profile->records,
+                          offsetof(pfc_instr_record, name), profile->record_count, arena);
 }
 
 /* LLVM keeps the records of a name in an open-addressed map, and writes them slot by slot. Past

@@ -12,10 +12,10 @@ typedef struct pfc_text_order {
     uint32_t distinct;
 } pfc_text_order;
 
-/* Sorts `count` views that lie `stride` bytes apart. It keeps 8 bytes of `arena` for each, and
- * borrows up to 40 more. */
-PFC_MUST_USE bool pfc_sort_texts(pfc_text_order *order, const pfc_bytes *first, size_t stride,
-                                 uint32_t count, pfc_arena *arena);
+/* Sorts `count` items of `size` bytes by the view at `offset` in each. It keeps 8 bytes of `arena`
+ * for each, and borrows up to 40 more. */
+PFC_MUST_USE bool pfc_sort_texts(pfc_text_order *order, const void *things, size_t size,
+                                 size_t offset, uint32_t count, pfc_arena *arena);
 
 PFC_MUST_USE bool pfc_sort_by_name(pfc_text_order *order, const pfc_instr_profile *profile,
                                    pfc_arena *arena);

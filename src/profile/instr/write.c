@@ -221,8 +221,9 @@ static bool join_vtable_names(writer *self)
     size_t size = 0;
     for (uint32_t i = 0; i < profile->vtable_count; i++) size += profile->vtables[i].text.size + 1;
     uint8_t *text = pfc_alloc_raw(self->arena, size, 1);
-    if (!text || !pfc_sort_texts(&order, &profile->vtables->text, sizeof *profile->vtables,
-                                 profile->vtable_count, self->arena))
+    if (!text ||
+        !pfc_sort_texts(&order, profile->vtables, sizeof *profile->vtables,
+                        offsetof(pfc_instr_name, text), profile->vtable_count, self->arena))
         return false;
     pfc_sink joined;
     pfc_sink_init(&joined, text, size, NULL, NULL);
@@ -258,7 +259,7 @@ pfc_status pfc_instr_prepare(const pfc_instr_profile *profile, pfc_arena *arena,
     self->arena = arena;
     if (!summarize(self, false) ||
         (self->flags & PFC_FLAG_CONTEXT_SENSITIVE && !summarize(self, true)) || !list_names(self) ||
-        !pfc_sort_texts(&self->binary_ids, profile->binary_ids, sizeof *profile->binary_ids,
+        !pfc_sort_texts(&self->binary_ids, profile->binary_ids, sizeof *profile->binary_ids, 0,
                         profile->binary_id_count, arena))
         return PFC_NO_SPACE;
     /* The container can write an empty table itself, though with only one summary. */

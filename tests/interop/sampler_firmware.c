@@ -11,7 +11,7 @@
 
 TEST callers_get_their_shares_by_probe(void)
 {
-    ASSERT_SHELL(TOOLS "sample shares FW_CFLAGS=-DROUNDS=2000\n"
+    ASSERT_SHELL(TOOLS "sample shares FW_CFLAGS=-DROUNDS=1000\n"
                        "profile console.log 2>messages\n"
                        "[ ! -s messages ]\n"
                        "has CFGChecksum profile.txt\n" SHARES_ARE_RIGHT
@@ -23,7 +23,7 @@ TEST callers_get_their_shares_by_probe(void)
 TEST callers_get_their_shares_by_line_in_1_kib_on_the_microbit(void)
 {
     ASSERT_SHELL(TOOLS "sample shares BOARD=microbit \\\n"
-                       "  FW_CFLAGS='-DROUNDS=1200 -fno-pseudo-probe-for-profiling'\n"
+                       "  FW_CFLAGS='-DROUNDS=1000 -fno-pseudo-probe-for-profiling'\n"
                        "profile console.log 2>messages\n"
                        "[ ! -s messages ]\n"
                        "lacks CFGChecksum profile.txt\n" SHARES_ARE_RIGHT);
@@ -96,6 +96,20 @@ TEST gcc_gives_a_flat_profile(void)
     PASS();
 }
 
+TEST the_guide_works(void)
+{
+    ASSERT_SHELL("block() { sed -n \"/^\\`\\`\\`$1$/,/^\\`\\`\\`$/{/^\\`/!p}\" "
+                 "$ROOT/docs/device-samples.md; }\n"
+                 "block c | $BUILD/m0/cc -Wall -Werror -xc -c - -o guide.o\n"
+                 "llvm-nm-22 guide.o | has 'T SysTick_Handler'\n"
+                 "block sh >guide.sh\n"
+                 "(OUT=$PWD; cd $ROOT; make() { command make -s BUILD=$BUILD \"$@\"; }\n"
+                 " . $OUT/guide.sh) >output 2>messages\n"
+                 "[ ! -s messages ]\n"
+                 "has ' work$' output");
+    PASS();
+}
+
 TEST a_run_without_samples_is_an_error(void)
 {
     ASSERT_SHELL(TOOLS "sample shares FW_CFLAGS=-DROUNDS=0\n"
@@ -122,6 +136,7 @@ int main(int argc, char **argv)
     RUN_TEST(threads_handlers_and_fpu_frames_have_their_own_stacks);
     RUN_TEST(a_full_buffer_is_reported);
     RUN_TEST(gcc_gives_a_flat_profile);
+    RUN_TEST(the_guide_works);
     RUN_TEST(a_run_without_samples_is_an_error);
     RUN_TEST(a_sample_under_8_callers_takes_few_instructions);
     GREATEST_MAIN_END();

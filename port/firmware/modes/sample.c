@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #ifndef SAMPLE_PERIOD
-#define SAMPLE_PERIOD 4000
+#define SAMPLE_PERIOD 2000
 #define SAMPLE_BUFFER 1024
 #endif
 

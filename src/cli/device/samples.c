@@ -131,8 +131,9 @@ static void generate(const survey *log, const cli_captures *captures, pfc_repair
     pfc_gen_report report = pfc_gen_report_of(gen);
     if (report.is_program_at_fault) cli_program_check(captures->program, err);
     if (is_made && report.has_contexts && report.lacks_call_probes)
-        cli_warn("%s: calls lack their probes, so callers are missing from the profile; build with -g",
-                 captures->program->input.path);
+        cli_warn(
+            "%s: calls lack their probes, so callers are missing from the profile; build with -g",
+            captures->program->input.path);
 }
 
 static pfc_bytes file_of(pfc_sample_profile *profile, pfc_arena *arena, pfc_arena *scratch,

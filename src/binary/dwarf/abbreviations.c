@@ -85,15 +85,19 @@ static bool parse_next(pfc_dwarf *dwarf, table *self)
     return is_paid && pfc_dwarf_append(dwarf, &self->shapes, &shape);
 }
 
-const pfc_abbreviation *pfc_abbreviation_of(pfc_dwarf *dwarf, uint32_t table_id, uint64_t code,
-                                            const pfc_cursor *in)
+/* Compilers number their shapes from 1, in order. */
+static const pfc_abbreviation *shape_in_place(const table *self, uint64_t code)
 {
-    table *self = &PFC_ITEMS(dwarf->abbreviation_tables.array, table)[table_id];
-    /* Compilers number their shapes from 1, in order. */
+    const pfc_abbreviation *shapes = self->shapes.items;
+    return code <= self->shapes.count && shapes[code - 1].code == code ? &shapes[code - 1] : NULL;
+}
+
+/* Returns NULL, with a failure at `in`, if there is none. */
+static const pfc_abbreviation *search(pfc_dwarf *dwarf, table *self, uint64_t code,
+                                      const pfc_cursor *in)
+{
     while (code > self->shapes.count && parse_next(dwarf, self)) continue;
-    if (code <= self->shapes.count &&
-        PFC_ITEMS(self->shapes, pfc_abbreviation)[code - 1].code == code)
-        return &PFC_ITEMS(self->shapes, pfc_abbreviation)[code - 1];
+    if (shape_in_place(self, code)) return shape_in_place(self, code);
 
     while (parse_next(dwarf, self)) continue;
     const pfc_abbreviation *shapes = self->shapes.items;
@@ -101,4 +105,18 @@ const pfc_abbreviation *pfc_abbreviation_of(pfc_dwarf *dwarf, uint32_t table_id,
         if (shapes[i].code == code) return pfc_dwarf_charge(dwarf, in, i / 4) ? &shapes[i] : NULL;
     pfc_fail_with(in, PFC_MALFORMED, "abbreviation {} is not defined", code, 0);
     return NULL;
+}
+
+bool pfc_read_shape(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
+                    pfc_dwarf_entry *entry)
+{
+    uint64_t code = pfc_read_uleb(in, "entry");
+    const pfc_abbreviation *shape = NULL;
+    if (code) {
+        table *self = &PFC_ITEMS(dwarf->abbreviation_tables.array, table)[unit->abbreviations];
+        shape = shape_in_place(self, code);
+        if (!shape) shape = search(dwarf, self, code, in);
+    }
+    entry->shape = shape ? *shape : (pfc_abbreviation){0};
+    return shape;
 }

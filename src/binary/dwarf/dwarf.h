@@ -186,9 +186,10 @@ void pfc_dwarf_refuse_supplement(pfc_dwarf *dwarf);
 /* The id of the table at `offset`. It is parsed only as far as look-ups need. */
 uint32_t pfc_abbreviation_table(pfc_dwarf *dwarf, uint64_t offset, pfc_dwarf_encoding encoding);
 
-/* Returns NULL, with a failure at `in`, if there is none. The result moves on the next call. */
-const pfc_abbreviation *pfc_abbreviation_of(pfc_dwarf *dwarf, uint32_t table, uint64_t code,
-                                            const pfc_cursor *in);
+/* Reads an entry's shape. Returns false for the mark that ends a list of children, or on failure.
+ * Its values follow, to be read or skipped. */
+bool pfc_read_shape(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
+                    pfc_dwarf_entry *entry);
 
 /* ---- units.c ---- */
 
@@ -204,11 +205,6 @@ pfc_cursor pfc_unit_cursor(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, size_t 
 
 /* The same at the root, for a walk over all entries. It refuses a split unit. */
 pfc_cursor pfc_unit_walk(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit);
-
-/* Reads an entry's shape. Returns false for the mark that ends a list of children, or on failure.
- * Its values follow, to be read or skipped. */
-bool pfc_read_shape(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
-                    pfc_dwarf_entry *entry);
 
 /* Reads the whole entry at an offset. Where there is none, it has no attributes. */
 void pfc_read_entry_at(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, size_t offset,

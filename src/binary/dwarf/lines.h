@@ -14,7 +14,7 @@ typedef struct pfc_line_row {
 } pfc_line_row;
 
 /* Rows are decoded this many at a time, and only the latest such block is kept. */
-enum { PFC_LINE_BLOCK_ROWS = 32 };
+enum { PFC_LINE_BLOCK_ROWS = 16 };
 
 typedef struct pfc_line_block {
     const void *source; /* NULL while it is empty. */

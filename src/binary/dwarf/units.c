@@ -22,16 +22,6 @@ pfc_cursor pfc_unit_walk(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit)
     return in;
 }
 
-bool pfc_read_shape(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
-                    pfc_dwarf_entry *entry)
-{
-    uint64_t code = pfc_read_uleb(in, "entry");
-    const pfc_abbreviation *shape =
-        code ? pfc_abbreviation_of(dwarf, unit->abbreviations, code, in) : NULL;
-    entry->shape = shape ? *shape : (pfc_abbreviation){0};
-    return shape;
-}
-
 void pfc_read_entry_at(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, size_t offset,
                        pfc_dwarf_entry *entry)
 {

@@ -3,6 +3,8 @@
 #include "base/cursor.h"
 #include "base/sort.h"
 
+enum { RECENT_PLACES = 4096 };
+
 /* An address and its inline chain. */
 typedef struct place {
     uint64_t address;
@@ -129,11 +131,21 @@ static bool settle(pfc_heap_resolver *self)
     return fits(self, true);
 }
 
-static uint32_t intern(pfc_heap_resolver *self, uint64_t address)
+static uint32_t look_up(pfc_heap_resolver *self, uint64_t address)
 {
+    if (!self->recent) self->recent = PFC_NEW(self->scratch, uint32_t, RECENT_PLACES);
     uint32_t id = pfc_set_intern(&self->places, self->scratch, &address);
+    if (self->recent) self->recent[address % RECENT_PLACES] = id;
     fits(self, id != PFC_NONE);
     return id;
+}
+
+/* A few addresses make up most of all stacks, and are found without hashing. */
+static inline uint32_t intern(pfc_heap_resolver *self, uint64_t address)
+{
+    uint32_t id = self->recent ? self->recent[address % RECENT_PLACES] : PFC_NONE;
+    bool is_known = id < self->places.array.count && place_at(self, id)->address == address;
+    return is_known ? id : look_up(self, address);
 }
 
 void pfc_resolver_expect(pfc_heap_resolver *resolver, uint64_t address)

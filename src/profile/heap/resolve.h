@@ -18,6 +18,7 @@ typedef struct pfc_heap_resolver {
     /* Private. */
     pfc_set places, functions, calls;
     pfc_array contexts, frames, stack;
+    uint32_t *recent;
     uint32_t settled; /* The places that have been symbolized. */
 } pfc_heap_resolver;
 

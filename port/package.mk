@@ -42,6 +42,11 @@ $(BUILD)/profcodec.c: $(filter %.c,$(PAIR_PARTS)) $(wildcard src/*/*.h src/*/*/*
 	@echo '$(AMALGAMATE) ... >$@'
 	@$(AMALGAMATE) part=known $(PAIR_HEADERS) $(PAIR_PARTS) >$@
 
+# So that the folder is the user's, and `make clean` works after `sudo make install`.
+all: | $(PACKAGE)
+$(PACKAGE):
+	@mkdir -p $@
+
 # The core, and what port.h promises on a host.
 $(PACKAGE)/libprofcodec.a: $(LIBRARY) $(call objects_of,$(call sources_of,host))
 	@mkdir -p $(@D)
@@ -52,7 +57,7 @@ $(PACKAGE)/profcodec.1: port/package/man.sh $(TOOL)
 	sh $< $(TOOL) >$@
 
 $(PACKAGE)/profcodec.pc: port/package/profcodec.pc.in FORCE
-	@mkdir -p $(@D)
+	@mkdir -p $(@D) && rm -f $@
 	@{ echo 'prefix=$(PREFIX)' | sed 's/ /\\ /g'; sed 's/@VERSION@/$(VERSION)/' $<; } >$@
 
 $(PACKAGE)/%.cmake: port/cmake/%.cmake.in include/profcodec/base.h

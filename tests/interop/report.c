@@ -67,6 +67,15 @@ TEST cold_bytes_are_blue_and_have_a_weight(void)
     PASS();
 }
 
+TEST a_context_without_frames_belongs_to_its_record(void)
+{
+    ASSERT_SHELL(
+        HEAP_YAML
+        "context 0x7 300 1 0x7 | sed '/Function:/d; s/Callstack:/& []/' | heap >bare.yaml\n"
+        "profcodec report bare.yaml --format=folded | has '^0x0+7 300$'");
+    PASS();
+}
+
 TEST contexts_merge_by_function_and_recursion_counts_once(void)
 {
     ASSERT_SHELL("text=$FIXTURES/report/contexts.prof\n"
@@ -210,6 +219,7 @@ int main(int argc, char **argv)
     RUN_TEST(a_real_heap_has_its_names_lines_and_bytes);
     RUN_TEST(without_the_right_program_it_says_what_is_missing);
     RUN_TEST(cold_bytes_are_blue_and_have_a_weight);
+    RUN_TEST(a_context_without_frames_belongs_to_its_record);
     RUN_TEST(contexts_merge_by_function_and_recursion_counts_once);
     RUN_TEST(samples_that_are_also_in_a_base_profile_count_once);
     RUN_TEST(hashed_samples_get_names_and_lines_from_the_program);

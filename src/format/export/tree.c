@@ -99,9 +99,8 @@ uint32_t pfc_tree_name_the_rest(pfc_call_tree *tree)
     return count;
 }
 
-pfc_bytes pfc_tree_base_name(const pfc_call_tree *tree, uint32_t file)
+pfc_bytes pfc_base_name(pfc_bytes path)
 {
-    pfc_bytes path = pfc_string_at(&tree->strings, file);
     size_t slash = pfc_find_last_byte(path, '/');
     return slash < path.size ? pfc_bytes_from(path, slash + 1) : path;
 }

@@ -104,7 +104,12 @@ static inline pfc_bytes pfc_tree_name_of(const pfc_call_tree *tree, uint32_t fun
     return pfc_string_at(&tree->strings, pfc_tree_function_at(tree, function)->name);
 }
 
-/* A file's name less its folders. */
-pfc_bytes pfc_tree_base_name(const pfc_call_tree *tree, uint32_t file);
+/* A path less its folders. */
+pfc_bytes pfc_base_name(pfc_bytes path);
+
+static inline pfc_bytes pfc_tree_base_name(const pfc_call_tree *tree, uint32_t file)
+{
+    return pfc_base_name(pfc_string_at(&tree->strings, file));
+}
 
 #endif

@@ -4,41 +4,49 @@
 #include "format/sample/model.h"
 #include "profile/report/trees.h"
 
-/* Functions of the tree that have one linkage name, as static ones may. Links are ids + 1. */
+/* Functions of the tree that have one name and, if the profile gives it, one file. Links are
+ * ids + 1. */
 typedef struct namesakes {
-    uint64_t guid;
+    uint64_t key;
     uint32_t first;
 } namesakes;
 
 typedef struct progress {
     uint32_t next_namesake;
-    uint32_t wanted_file; /* What the profile said of its file, or 0. */
     bool is_found, is_certain;
 } progress;
 
 typedef struct locator {
     pfc_call_tree *tree;
-    pfc_set guids;
+    pfc_set lists;
     progress *functions;
     uint32_t functions_left, places_left;
+    bool has_files;
     /* Paths are long and come in runs. */
     const uint8_t *last_path;
     uint32_t last_file;
 } locator;
 
+static uint64_t key_within(uint64_t guid, pfc_bytes path)
+{
+    return guid + pfc_hash_bytes(pfc_base_name(path));
+}
+
 static bool index_functions(locator *self, pfc_arena *scratch)
 {
     const pfc_call_tree *tree = self->tree;
     self->functions = PFC_NEW(scratch, progress, tree->functions.array.count);
-    if (!self->functions || !pfc_set_reserve(&self->guids, scratch, tree->functions.array.count))
+    if (!self->functions || !pfc_set_reserve(&self->lists, scratch, tree->functions.array.count))
         return false;
     for (uint32_t id = 0; id < tree->functions.array.count; id++) {
         const pfc_tree_function *function = pfc_tree_function_at(tree, id);
         uint64_t guid =
             function->name ? pfc_memprof_guid(pfc_tree_name_of(tree, id)) : function->key;
+        if (function->file) guid = key_within(guid, pfc_string_at(&tree->strings, function->file));
+        self->has_files |= function->file != 0;
         namesakes *list =
-            pfc_array_at(&self->guids.array, pfc_set_intern(&self->guids, scratch, &guid));
-        self->functions[id] = (progress){list->first, function->file, false, false};
+            pfc_array_at(&self->lists.array, pfc_set_intern(&self->lists, scratch, &guid));
+        self->functions[id] = (progress){list->first, false, false};
         list->first = id + 1;
     }
     self->functions_left = tree->functions.array.count;
@@ -76,9 +84,6 @@ static void locate_function(locator *self, const pfc_source_frame *frame, uint32
 {
     pfc_call_tree *tree = self->tree;
     progress *state = &self->functions[id];
-    if (state->wanted_file && !pfc_bytes_equal(pfc_tree_base_name(tree, state->wanted_file),
-                                               pfc_tree_base_name(tree, file_of(self, frame))))
-        return;
     /* MemProf keeps columns. Sample profiles do not, and cut offsets short. */
     pfc_tree_place exact = {.function = id, frame->line_offset, frame->column};
     pfc_tree_place coarse = {.function = id, frame->line_offset & PFC_SAMPLE_MAX_OFFSET};
@@ -95,20 +100,27 @@ static void locate_function(locator *self, const pfc_source_frame *frame, uint32
     function->first_line = frame->line - frame->line_offset;
 }
 
-static void locate_frame(locator *self, const pfc_source_frame *frame)
+static void locate_namesakes(locator *self, const pfc_source_frame *frame, uint64_t key)
 {
-    uint32_t list = pfc_set_find(&self->guids, &frame->guid);
-    if (list == PFC_NONE || frame->name.size == 0) return;
-    for (uint32_t link = PFC_ITEMS(self->guids.array, namesakes)[list].first; link;
+    uint32_t list = pfc_set_find(&self->lists, &key);
+    if (list == PFC_NONE) return;
+    for (uint32_t link = PFC_ITEMS(self->lists.array, namesakes)[list].first; link;
          link = self->functions[link - 1].next_namesake)
         locate_function(self, frame, link - 1);
+}
+
+static void locate_frame(locator *self, const pfc_source_frame *frame)
+{
+    if (frame->name.size == 0) return;
+    locate_namesakes(self, frame, frame->guid);
+    if (self->has_files) locate_namesakes(self, frame, key_within(frame->guid, frame->file));
 }
 
 uint32_t pfc_tree_locate(pfc_call_tree *tree, pfc_symbolizer *symbolizer, pfc_arena *scratch,
                          pfc_error *err)
 {
     pfc_mark mark = pfc_arena_mark(scratch);
-    locator self = {.tree = tree, .guids = PFC_SET_OF(namesakes, sizeof(uint64_t))};
+    locator self = {.tree = tree, .lists = PFC_SET_OF(namesakes, sizeof(uint64_t))};
     pfc_inline_chain chain = {0};
     if (tree->status == PFC_OK) pfc_tree_need(tree, index_functions(&self, scratch));
     while (tree->status == PFC_OK && chain.end != UINT64_MAX &&

@@ -70,9 +70,16 @@ typedef void pfc_timer_fn(uint32_t ticks);
 /* SysTick, on the core's clock. Its priority is left alone, and at reset is the highest. */
 pfc_timer_fn pfc_port_set_systick;
 
+#ifdef __cplusplus
+#define PFC_C_LINKAGE extern "C"
+#else
+#define PFC_C_LINKAGE
+#endif
+
 /* Defines the timer's handler, as in PFC_DEFINE_SAMPLER_HANDLER(SysTick_Handler). The core does not
  * push r7, so this does before compiled code can change it. */
 #define PFC_DEFINE_SAMPLER_HANDLER(name)                                                \
+    PFC_C_LINKAGE void name(void);                                                      \
     __attribute__((naked)) void name(void)                                              \
     {                                                                                   \
         __asm__("push {r7, lr}\n mov r0, sp\n bl pfc_port_take_sample\n pop {r7, pc}"); \

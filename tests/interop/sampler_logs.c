@@ -1,5 +1,8 @@
 /* Logs of samples on the command line. They come from fixtures/sampler/frozen: a run of shares.c on
  * the micro:bit, which every release must read. */
+#include "binary/repair.h"
+#include "posix/posix.h"
+#include "profcodec/capture.h"
 #include "support/shell.h"
 
 #define TOOLS ". $FIXTURES/sampler/tools.sh; "
@@ -92,6 +95,47 @@ TEST a_stripped_program_is_refused(void)
     PASS();
 }
 
+/* The sum of the addresses in the first capture's stacks, or 0 if `size` bytes are too few. */
+static uint64_t repair_in(size_t size, const pfc_elf *elf, const pfc_capture *capture)
+{
+    static uint64_t memory[1 << 12];
+    pfc_arena arena;
+    pfc_arena_init(&arena, memory, size);
+    pfc_error err = {0};
+    pfc_repairer repairer;
+    if (pfc_repairer_open(&repairer, elf, &arena, &err)) return 0;
+    pfc_cursor in = pfc_cursor_over(capture->numbers, NULL, &err);
+    pfc_samples samples;
+    uint64_t sum = 0;
+    for (pfc_samples_begin(&samples, &in); pfc_samples_next(&samples, &in);) {
+        pfc_repaired_stack stack;
+        if (!pfc_repair_stack(&repairer, &samples, &stack)) return 0;
+        for (uint32_t i = 0; i < stack.count; i++) sum += stack.addresses[i];
+    }
+    return sum;
+}
+
+TEST repair_in_a_small_arena_fails_or_gives_the_same(void)
+{
+    static uint64_t memory[512];
+    pfc_arena arena;
+    pfc_arena_init(&arena, memory, sizeof memory);
+    pfc_posix_input program, console;
+    ASSERT(!pfc_posix_input_open(&program, "firmware.elf") &&
+           !pfc_posix_input_open(&console, "console.log"));
+    pfc_error err = {0};
+    pfc_elf elf;
+    pfc_capture capture;
+    ASSERT(!pfc_elf_open(&elf, program.bytes, &err) &&
+           !pfc_log_next(&(pfc_log){.file = console.bytes}, &arena, &capture, &err));
+    uint64_t whole = repair_in(32768, &elf, &capture), sum = 0;
+    for (size_t size = 0; whole && !sum; size += 8) sum = repair_in(size, &elf, &capture);
+    ASSERT(whole && sum == whole);
+    pfc_posix_input_close(&program);
+    pfc_posix_input_close(&console);
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -106,5 +150,6 @@ int main(int argc, char **argv)
     RUN_TEST(stacks_can_be_ignored);
     RUN_TEST(a_program_that_only_gcc_compiled_has_no_contexts);
     RUN_TEST(a_stripped_program_is_refused);
+    RUN_TEST(repair_in_a_small_arena_fails_or_gives_the_same);
     GREATEST_MAIN_END();
 }

@@ -73,16 +73,30 @@ static bool write_all(void *context, const uint8_t *data, size_t size)
     return true;
 }
 
+/* Where a file that does not exist will be. If `path` is a link, the file is made for a moment,
+ * since only then can the link be resolved. */
+static char *future_path(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0) return strdup(path);
+    int descriptor = open(path, O_WRONLY | O_CREAT, 0600);
+    if (descriptor < 0) return NULL;
+    close(descriptor);
+    char *target = realpath(path, NULL);
+    if (target) unlink(target);
+    return target;
+}
+
 /* The temporary file goes beside the real one, behind any link, and takes its permissions. */
 static int open_temporary(pfc_posix_output *output, const char *path, const struct stat *old)
 {
     if (old && access(path, W_OK) != 0) return errno;
-    output->path = old ? realpath(path, NULL) : strdup(path);
+    output->path = old ? realpath(path, NULL) : future_path(path);
     if (!output->path) return errno;
     const char *slash = strrchr(output->path, '/');
     int folder = slash ? (int)(slash + 1 - output->path) : 0;
-    if (snprintf(temporary, sizeof temporary, "%.*s.profcodec-XXXXXX", folder, output->path) >=
-        (int)sizeof temporary)
+    if (snprintf(temporary, sizeof temporary, "%.*s" PFC_POSIX_TEMPORARY_PREFIX "XXXXXX", folder,
+                 output->path) >= (int)sizeof temporary)
         return ENAMETOOLONG;
     arrange_removal();
     output->descriptor = mkstemp(temporary);

@@ -30,10 +30,17 @@ const char *pfc_posix_input_at(const void *address);
 void pfc_posix_input_release(const pfc_posix_input *input, pfc_bytes part);
 
 /* Calls `visit` for `path`, or if it is a directory for each regular file below it, in name order.
- * Links to directories are not followed, so there are no loops. On failure `visit` hears of the
- * path at fault with its errno value, and otherwise with 0. */
+ * Links to directories are not followed, so there are no loops, and unfinished outputs are passed
+ * over. On failure `visit` hears of the path at fault with its errno value, and otherwise with 0.
+ */
 typedef void pfc_posix_visit_fn(void *context, const char *path, int error);
 void pfc_posix_walk(const char *path, pfc_posix_visit_fn *visit, void *context);
+
+/* Whether two paths lead to one regular file. */
+bool pfc_posix_is_same_file(const char *a, const char *b);
+
+/* How the name of an output starts until it is whole. A process that is killed leaves it behind. */
+#define PFC_POSIX_TEMPORARY_PREFIX ".profcodec-"
 
 /* A file that appears whole or not at all. Only `sink` is public. */
 typedef struct pfc_posix_output {

@@ -20,18 +20,39 @@ void cli_batch_append(cli_batch *batch, cli_input input)
 typedef struct weighted_batch {
     cli_batch *batch;
     uint64_t weight;
+    const char *named; /* The file or directory as it was given. */
 } weighted_batch;
+
+static const char *last_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* Names come first, to save system calls on every input. */
+static bool is_output(const cli_batch *batch, const char *path)
+{
+    return batch->output && strcmp(last_name(path), last_name(batch->output)) == 0 &&
+           pfc_posix_is_same_file(path, batch->output);
+}
 
 static void add_file(void *context, const char *path, int error)
 {
     const weighted_batch *to = context;
     if (error) cli_fail("%s: %s", path, strerror(error));
+    if (is_output(to->batch, path)) {
+        if (strcmp(path, to->named) != 0) {
+            to->batch->found_output = true;
+            return;
+        }
+        to->batch->names_output = true;
+    }
     cli_batch_append(to->batch, (cli_input){.path = cli_need(strdup(path)), .weight = to->weight});
 }
 
 void cli_batch_add_path(cli_batch *batch, const char *path, uint64_t weight)
 {
-    weighted_batch to = {batch, weight};
+    weighted_batch to = {batch, weight, path};
     if (strcmp(path, "-") == 0)
         add_file(&to, path, 0);
     else
@@ -77,6 +98,14 @@ void cli_batch_add_list(cli_batch *batch, const char *list_path)
         free(path);
     }
     cli_input_unload(&list);
+}
+
+void cli_batch_check_output(const cli_batch *batch)
+{
+    if (batch->found_output && !batch->names_output)
+        cli_fail("%s: the output is already in a directory of inputs; remove it to start afresh, "
+                 "or name it as an input to add to it",
+                 batch->output);
 }
 
 size_t cli_batch_first_size(cli_batch *batch)

@@ -12,6 +12,8 @@ typedef struct cli_batch {
     cli_input *inputs;
     size_t count;
     cli_failure_mode failure_mode;
+    const char *output;              /* Its path, or NULL. Set it before inputs are added. */
+    bool names_output, found_output; /* As an input, and in a directory of inputs. */
     double next_progress; /* When to show it, in seconds; 0 until the clock is started. */
     bool shows_progress;
 } cli_batch;
@@ -23,6 +25,10 @@ void cli_batch_append(cli_batch *batch, cli_input input);
 void cli_batch_add_path(cli_batch *batch, const char *path, uint64_t weight);
 void cli_batch_add_weighted(cli_batch *batch, const char *entry);
 void cli_batch_add_list(cli_batch *batch, const char *list_path);
+
+/* After the last of those. An output that lies among the inputs in a directory either holds their
+ * sum already or is all that is left of earlier ones, so this fails unless it was named too. */
+void cli_batch_check_output(const cli_batch *batch);
 
 /* The size of the first input, which it loads, or 0: a guess at the size of each. */
 size_t cli_batch_first_size(cli_batch *batch);

@@ -87,6 +87,7 @@ cli_input cli_input_require(const char *path)
 {
     cli_input input = {.path = path, .weight = 1};
     if (!cli_input_load(&input)) cli_fail("%s", input.problem);
+    cli_output_spare(path);
     return input;
 }
 

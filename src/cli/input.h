@@ -33,7 +33,8 @@ bool cli_input_reject_error(cli_input *input, const pfc_error *err);
 /* For a format that the command has no use for. `wanted` is, say, "a sample profile". */
 bool cli_input_reject_format(cli_input *input, const char *wanted);
 
-/* For a file that a command cannot do without: these fail instead. */
+/* For a file that a command cannot do without: these fail instead. The output may not replace a
+ * required file. */
 cli_input cli_input_require(const char *path);
 _Noreturn void cli_input_fail(cli_input *input, const pfc_error *err);
 

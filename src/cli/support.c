@@ -15,7 +15,7 @@ static char *format_list(const char *format, va_list arguments)
 }
 
 /* Declares `text` as the formatted arguments that follow `format`. */
-#define FORMAT_TEXT(format)                \
+#define FORMAT_TEXT(format)                      \
     va_list arguments;                           \
     va_start(arguments, format);                 \
     char *text = format_list(format, arguments); \
@@ -99,8 +99,26 @@ typedef struct named_output {
     const char *name;
 } named_output;
 
+typedef struct spared_file {
+    struct spared_file *next;
+    char *path;
+} spared_file;
+
+static spared_file *spared;
+
+void cli_output_spare(const char *path)
+{
+    if (strcmp(path, "-") == 0) return;
+    spared_file *file = cli_need(malloc(sizeof *file));
+    *file = (spared_file){spared, cli_need(strdup(path))};
+    spared = file;
+}
+
 pfc_sink *cli_output_open(const char *path, cli_content content)
 {
+    for (const spared_file *file = spared; file && strcmp(path, "-") != 0; file = file->next)
+        if (pfc_posix_is_same_file(path, file->path))
+            cli_fail("%s: the output would replace the input %s", path, file->path);
     named_output *output = cli_need(malloc(sizeof *output));
     output->name = strcmp(path, "-") == 0 ? "standard output" : path;
     int error = pfc_posix_output_open(&output->file, path);

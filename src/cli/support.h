@@ -28,6 +28,9 @@ CLI_PRINTF(2) void cli_print(pfc_sink *out, const char *format, ...);
 pfc_arena *cli_arena_open(void);
 void cli_arena_close(pfc_arena *arena);
 
+/* Makes it an error for the output to replace the input at `path`. */
+void cli_output_spare(const char *path);
+
 /* Opens the command's output; "-" is standard output. A file appears only once it is closed.
  * Binary output is refused on a terminal. */
 typedef enum cli_content { CLI_TEXT, CLI_BINARY } cli_content;

@@ -7,6 +7,7 @@
 #include "cli/sample/sample.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum profile_kind { KIND_UNSTATED, KIND_INSTR, KIND_SAMPLE, KIND_MEMORY } profile_kind;
 
@@ -120,6 +121,7 @@ static request parse(cli_verb verb, const cli_syntax *syntax, int argc, char **a
                     .sample = cli_sample_defaults(),
                     .device = cli_device_defaults()};
     cli_words paths = cli_parse(syntax, argc, argv, &self);
+    if (strcmp(self.common.output, "-") != 0) self.batch.output = self.common.output;
     for (size_t i = 0; i < paths.count; i++) {
         if (verb == CLI_MERGE)
             cli_batch_add_path(&self.batch, paths.items[i], 1);
@@ -189,6 +191,7 @@ int cli_merge(int argc, char **argv)
         cli_batch_add_weighted(&self.batch, self.weighted_inputs.items[i]);
     for (size_t i = 0; i < self.input_lists.count; i++)
         cli_batch_add_list(&self.batch, self.input_lists.items[i]);
+    cli_batch_check_output(&self.batch);
     if (self.batch.count == 0) cli_fail("no input files specified; see 'profcodec merge --help'");
     if (self.list_inputs) return list_inputs(&self.batch);
 

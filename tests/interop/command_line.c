@@ -61,6 +61,39 @@ TEST devices_pipes_and_links_stay_what_they_are(void)
     PASS();
 }
 
+TEST a_link_to_nothing_gets_its_file(void)
+{
+    ASSERT_SHELL(TOOLS "mkdir links; ln -s made links/ahead; ln -s loop loop\n"
+                 "profcodec merge $SMALL -o links/ahead\n"
+                 "[ -L links/ahead ]; cmp theirs links/made\n"
+                 "refuses 'loop: Too many levels' profcodec merge $SMALL -o loop");
+    PASS();
+}
+
+TEST only_a_merged_profile_replaces_its_input(void)
+{
+    ASSERT_SHELL(TOOLS "cp theirs kept; ln -s kept alias; echo kept >list\n"
+                 "refuses 'would replace the input kept' profcodec show kept -o alias\n"
+                 "refuses 'would replace the input kept' profcodec overlap theirs kept -o ./kept\n"
+                 "refuses 'would replace the input kept' profcodec report kept --format=svg -o kept\n"
+                 "refuses 'would replace the input list' profcodec merge -f list -o list\n"
+                 "cmp theirs kept\n"
+                 "profcodec merge kept $SMALL -o kept\n"
+                 "[ \"$(value_of AllocCount kept)\" = '4 6' ]");
+    PASS();
+}
+
+TEST earlier_outputs_in_a_directory_are_not_counted_by_accident(void)
+{
+    ASSERT_SHELL(TOOLS "mkdir runs; cp $SMALL runs; cp theirs runs/.profcodec-Killed\n"
+                 "profcodec merge runs -o runs/sum\n"
+                 "refuses 'runs/sum: the output is already in' profcodec merge runs/ -o ./runs/sum\n"
+                 "cmp theirs runs/sum\n"
+                 "profcodec merge runs runs/sum -o runs/sum\n"
+                 "[ \"$(value_of AllocCount runs/sum)\" = '4 6' ]");
+    PASS();
+}
+
 TEST a_closed_pipe_ends_the_tool_quietly(void)
 {
     ASSERT_SHELL(TOOLS "status=0\n"
@@ -101,6 +134,9 @@ int main(int argc, char **argv)
     RUN_TEST(help_has_examples_and_version_has_a_number);
     RUN_TEST(a_failure_leaves_the_old_output_and_nothing_else);
     RUN_TEST(devices_pipes_and_links_stay_what_they_are);
+    RUN_TEST(a_link_to_nothing_gets_its_file);
+    RUN_TEST(only_a_merged_profile_replaces_its_input);
+    RUN_TEST(earlier_outputs_in_a_directory_are_not_counted_by_accident);
     RUN_TEST(a_closed_pipe_ends_the_tool_quietly);
     RUN_TEST(a_directory_loop_is_walked_once);
     RUN_TEST(check_gives_counts_or_the_first_fault);

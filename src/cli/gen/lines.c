@@ -39,6 +39,7 @@ cli_lines *cli_lines_open(const char *path)
     lines->name = is_stdin ? "standard input" : path;
     lines->descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY);
     if (lines->descriptor < 0) cli_fail("%s: %s", path, strerror(errno));
+    cli_output_spare(path);
     lines->piece.data = lines->buffer;
     fill(lines);
     require_text(lines);

@@ -104,7 +104,8 @@ typedef struct pfc_indexed_parts {
 } pfc_indexed_parts;
 
 /* Writes a whole container and flushes. Nothing reaches `out` unless the counting run succeeds.
- * PFC_INVALID  The version is unknown, or has no place for a section that is given. */
+ * PFC_INVALID  The version is unknown, or has no place for a section that is given.
+ * PFC_LIMIT    More than 65535 keys of one table fall in one bucket. */
 PFC_MUST_USE pfc_status pfc_indexed_write(const pfc_indexed_parts *parts, pfc_sink *out);
 
 /* ---- LLVM's releases ---- */

@@ -71,7 +71,8 @@ PFC_MUST_USE pfc_status pfc_memprof_add_datum(pfc_memprof_builder *builder,
                                               const pfc_memprof_datum *datum);
 
 /* Each checks a whole file and adds all that it holds, borrowing from `scratch`, which is not the
- * builder's arena. A failure may leave part of it added. */
+ * builder's arena. A failure may leave part of it added. Indexed blocks of LLVM 15, which measured
+ * no TotalLifetimeAccessDensity, gain one that is worked out from their totals. */
 PFC_MUST_USE pfc_status pfc_memprof_load(pfc_memprof_builder *builder, const pfc_memprof *profile,
                                          pfc_arena *scratch, pfc_error *err);
 PFC_MUST_USE pfc_status pfc_memprof_load_yaml(pfc_memprof_builder *builder, pfc_bytes file,
@@ -115,7 +116,8 @@ extern const pfc_memprof_writer pfc_memprof_v2_exact, pfc_memprof_v3_exact, pfc_
 #define PFC_MEMPROF_EXACT_SIZE(...) PFC_MEMPROF_EXACT_SIZE_(__VA_ARGS__)
 
 /* Writes a whole indexed file, in the container of LLVM 19 for versions 0 and 1 and of LLVM 22 for
- * the rest. The builder is unchanged. PFC_NO_SPACE from its arena comes before any output. */
+ * the rest. The builder is unchanged. PFC_NO_SPACE from its arena, and the PFC_LIMIT of
+ * pfc_indexed_write, come before any output. */
 PFC_MUST_USE pfc_status pfc_memprof_write(const pfc_memprof_builder *builder,
                                           const pfc_memprof_writer *version,
                                           pfc_memprof_schema schema, pfc_sink *out);

@@ -25,6 +25,26 @@ TEST totals_saturate_and_extremes_are_kept(void)
     PASS();
 }
 
+TEST zeros_that_fill_a_schema_are_no_minima(void)
+{
+    ASSERT_SHELL(TOOLS "llvm-profdata-22 merge $SMALL --memprof-full-schema -o padded\n"
+                 "sed '18s/3/3\\n          MinSize: 8\\n          MaxSize: 32\\n          MinLifetime: 2/' $SMALL >measured.yaml\n"
+                 "for inputs in 'padded measured.yaml' 'measured.yaml padded'; do\n"
+                 "  profcodec merge $inputs -o sum\n"
+                 "  [ \"$(value_of MinSize sum) $(value_of MinLifetime sum)\" = '0 8 0 2' ]\n"
+                 "done");
+    PASS();
+}
+
+TEST a_bucket_that_overflows_is_named(void)
+{
+    ASSERT_SHELL("{ echo HeapProfileRecords:; seq -f '- GUID: 0x%%.0f00000000' 65536; } >crowd.yaml\n"
+                 "refuses 'never: not written: more than 65535 hashes' profcodec merge crowd.yaml -o never\n"
+                 "sed '$d' crowd.yaml | profcodec merge - -o full\n"
+                 "profcodec check full | has 'memprof records: 65535$' ");
+    PASS();
+}
+
 TEST call_sites_and_callees_are_united(void)
 {
     ASSERT_SHELL(TOOLS "sed 's/0x2200000000000022, 0x11/0x5, 0x11/' $SMALL >a.yaml\n"
@@ -97,6 +117,8 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(equal_contexts_combine_with_their_weights);
     RUN_TEST(totals_saturate_and_extremes_are_kept);
+    RUN_TEST(zeros_that_fill_a_schema_are_no_minima);
+    RUN_TEST(a_bucket_that_overflows_is_named);
     RUN_TEST(call_sites_and_callees_are_united);
     RUN_TEST(a_version_that_drops_something_says_what);
     RUN_TEST(counters_and_heap_share_a_file);

@@ -47,6 +47,36 @@ TEST release_15_takes_what_is_written_for_it(void)
     PASS();
 }
 
+/* Release 16 goes by fields that the default schema lacks and random hotness does not set. */
+TEST classes_survive_in_releases_without_density(void)
+{
+    ASSERT_SHELL(TOOLS "cold_in() {\n"
+                 "  clang-16 -O2 $DEBUG_FLAGS -fprofile-use=$1 -S -emit-llvm -o - \\\n"
+                 "    $FIXTURES/dumps/program.cpp | has '\"cold\"'\n"
+                 "}\n"
+                 "llvm-profdata-22 merge app.raw --profiled-binary app -o plain\n"
+                 "llvm-profdata-22 show --memory plain |\n"
+                 "  sed -E 's/(TotalLifetime:).*/\\1 4000000000/; s/(Density:).*/\\1 0/' >cold.yaml\n"
+                 "profcodec merge cold.yaml --llvm=16 -o ours\n"
+                 "cold_in ours\n"
+                 "profcodec merge cold.yaml --memprof-full-schema -o - | profcodec merge - --llvm=16 -o ours\n"
+                 "cold_in ours\n"
+                 "profcodec merge app.raw --profiled-binary app --llvm=16 -o ours \\\n"
+                 "  --memprof-random-hotness{,-seed=1}\n"
+                 "cold_in ours\n"
+                 "sed '20s/7/900000/' $SMALL >busy.yaml\n"
+                 "profcodec merge busy.yaml --llvm=15 -o - | profcodec merge - -o back\n"
+                 "[ \"$(value_of TotalLifetimeAccessDensity back | cut -d ' ' -f 2)\" = 900 ]");
+    PASS();
+}
+
+TEST the_previous_version_is_that_of_release_18(void)
+{
+    ASSERT_SHELL(TOOLS "profcodec merge $SMALL --write-prev-version -o previous\n"
+                 "profcodec check previous | has 'read by LLVM: 18 to 19$' ");
+    PASS();
+}
+
 TEST a_version_that_a_release_cannot_read_is_refused(void)
 {
     ASSERT_SHELL(TOOLS "refuses 'LLVM 14 reads no MemProf' profcodec merge $SMALL --llvm=14 -o never\n"
@@ -68,6 +98,8 @@ int main(int argc, char **argv)
     RUN_TEST1(each_release_takes_what_is_written_for_it, 22);
     RUN_TEST1(each_release_takes_what_is_written_for_it, 23);
     RUN_TEST(release_15_takes_what_is_written_for_it);
+    RUN_TEST(classes_survive_in_releases_without_density);
+    RUN_TEST(the_previous_version_is_that_of_release_18);
     RUN_TEST(a_version_that_a_release_cannot_read_is_refused);
     GREATEST_MAIN_END();
 }

@@ -1,6 +1,7 @@
 /* The MemProf half of `merge`: its flags, the sum, and the choice of version and schema. */
 #include "cli/heap/heap.h"
 #include "format/memprof/data.h"
+#include "profile/heap/estimate.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -102,13 +103,12 @@ static contents survey(const pfc_memprof_builder *builder, pfc_memprof_schema fi
     return found;
 }
 
-/* The release that the output is for, or NULL if any may be. Counters of an old release keep its
- * container, and only its MemProf version goes with that. */
+/* The release that the output is for, or NULL if any may be. An old container, which counters
+ * or --write-prev-version may call for, goes only with its release's MemProf version. */
 static const pfc_llvm_release *target_of(const cli_heap_merge *merge,
                                          const pfc_indexed_parts *parts)
 {
-    if (merge->common->llvm || !parts->sections[PFC_SECTION_FUNCTIONS].emit)
-        return merge->common->llvm;
+    if (merge->common->llvm) return merge->common->llvm;
     unsigned number = PFC_LLVM_OLDEST;
     while (pfc_llvm_release_of(number)->indexed_version < parts->version) number++;
     const pfc_llvm_release *release = pfc_llvm_release_of(number);
@@ -176,6 +176,19 @@ static void report_lost_fields(pfc_memprof_schema lost, const pfc_llvm_release *
                  (const char *)buffer);
 }
 
+/* With zeros in these fields such a release would find nothing cold. Random hotness sets only the
+ * totals, so then the measured extremes must follow them. */
+static void supply_extremes(const cli_heap_merge *merge, const pfc_llvm_release *target)
+{
+    bool is_random = merge->options->random_hotness;
+    uint32_t changed;
+    if (!pfc_heap_estimate_extremes(merge->total, is_random, &changed)) cli_need(NULL);
+    if (changed && !is_random)
+        cli_note("LLVM %d needs extremes of size, lifetime and accesses; %u allocation sites had "
+                 "none, and were given their means",
+                 target->number, changed);
+}
+
 void cli_heap_finish(cli_heap_merge *merge, pfc_indexed_parts *parts)
 {
     static const pfc_memprof_writer *const writers[] = {
@@ -196,6 +209,7 @@ void cli_heap_finish(cli_heap_merge *merge, pfc_indexed_parts *parts)
         schema = cli_heap_schema_for(target, schema);
     else
         choose_container(parts, version);
+    if (target && target->number <= PFC_LLVM_LAST_WITHOUT_DENSITY) supply_extremes(merge, target);
 
     /* A dump has every field whether or not its author wants them. */
     pfc_memprof_schema lost =

@@ -73,7 +73,12 @@ static void write_indexed(const cli_options *common, const cli_instr_options *op
     if (pfc_instr_prepare(profile, scratch, &parts) != PFC_OK) cli_need(NULL);
     cli_heap_finish(gathered->heap, &parts);
     pfc_sink *out = cli_output_open(common->output, CLI_BINARY);
-    cli_output_close(out, pfc_indexed_write(&parts, out));
+    pfc_status status = pfc_indexed_write(&parts, out);
+    if (status == PFC_LIMIT)
+        cli_fail("%s: not written: more than %d hashes agree in their low bits, and a bucket of "
+                 "the indexed format holds no more",
+                 common->output, UINT16_MAX);
+    cli_output_close(out, status);
 }
 
 void cli_instr_merge(const cli_options *common, const cli_instr_options *options,

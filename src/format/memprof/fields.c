@@ -70,6 +70,18 @@ void pfc_memprof_combine(pfc_memprof_info *info, const pfc_memprof_info *other, 
     info->schema |= other->schema;
 }
 
+void pfc_memprof_forget_padding(pfc_memprof_info *info)
+{
+    const uint64_t *values = info->values;
+    if (!(info->schema & PFC_MEMPROF_BIT(PFC_MEMPROF_MAX_SIZE)) ||
+        values[PFC_MEMPROF_TOTAL_SIZE] == 0 || values[PFC_MEMPROF_MIN_SIZE] ||
+        values[PFC_MEMPROF_MAX_SIZE])
+        return;
+    for (uint32_t field = 1; field < PFC_MEMPROF_FIELD_END; field++)
+        if (values[field] == 0)
+            info->schema &= ~PFC_MEMPROF_BIT(field) | PFC_MEMPROF_DEFAULT_SCHEMA;
+}
+
 void pfc_memprof_derive_density(pfc_memprof_info *info)
 {
     const pfc_memprof_schema density = PFC_MEMPROF_BIT(PFC_MEMPROF_TOTAL_LIFETIME_ACCESS_DENSITY);

@@ -11,6 +11,10 @@ uint32_t pfc_memprof_field_named(pfc_bytes name);
  * order in which blocks are added. */
 void pfc_memprof_combine(pfc_memprof_info *info, const pfc_memprof_info *other, uint64_t weight);
 
+/* A file has one schema, so a block that was never given a field holds 0 there. A MaxSize of 0
+ * beside a TotalSize gives such a block away: this takes its zeros out of its schema. */
+void pfc_memprof_forget_padding(pfc_memprof_info *info);
+
 /* LLVM 15 measured no density, and a density of 0 would make every long-lived block cold. If `info`
  * lacks it and has what it follows from, works it out from the means. */
 void pfc_memprof_derive_density(pfc_memprof_info *info);

@@ -76,6 +76,7 @@ static bool merge_site(pfc_memprof_merger *merger, const pfc_memprof_builder *in
     pfc_memprof_info sum = {0}, added;
     if (known) pfc_heap_get_info(total, known, &sum);
     pfc_heap_get_info(input, site, &added);
+    pfc_memprof_forget_padding(&added);
     pfc_memprof_combine(&sum, &added, weight);
     if (known) return pfc_heap_set_info(total, known, &sum);
     place->link = pfc_heap_add_allocation(total, function, stack, &sum) + 1;

@@ -39,6 +39,8 @@ static void try_text(const pfc_instr_profile *profile, pfc_bytes indexed)
     pfc_instr_profile again;
     pfc_sink text = fresh_sink(1);
     if (pfc_instr_write_text(profile, fresh_arena(3), &text, &err) != PFC_OK) return;
+    /* A name that comes first can make the file look like another format. */
+    if (pfc_detect(contents_of(&text)) != PFC_FORMAT_INSTR_TEXT) return;
     pfc_status status = pfc_instr_load(&again, contents_of(&text), NULL, fresh_arena(2), &err);
     if (status == PFC_NO_SPACE) return;
     REQUIRE(status == PFC_OK && again.record_count == profile->record_count);

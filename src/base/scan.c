@@ -49,6 +49,12 @@ bool pfc_read_content_line(pfc_cursor *in, pfc_bytes *line)
     return false;
 }
 
+bool pfc_lines_end_in_cr(pfc_bytes file)
+{
+    pfc_bytes line = pfc_trim(pfc_split(&file, '\n'));
+    return file.size == 0 && pfc_find_byte(line, '\r') < line.size;
+}
+
 size_t pfc_line_number(pfc_bytes file, size_t offset)
 {
     size_t line = 1;

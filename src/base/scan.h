@@ -42,6 +42,9 @@ static inline void pfc_fail_quoting(const pfc_cursor *in, pfc_status status, con
                    pfc_bytes_head(part, part.size < MOST_QUOTED ? part.size : MOST_QUOTED));
 }
 
+/* Whether text is several lines with only CR between them, which the above take for one. */
+bool pfc_lines_end_in_cr(pfc_bytes file);
+
 /* The line that holds `offset`, counted from 1. */
 size_t pfc_line_number(pfc_bytes file, size_t offset);
 

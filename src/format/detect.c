@@ -119,7 +119,8 @@ pfc_format pfc_detect_text(pfc_bytes file)
     pfc_cursor in = pfc_cursor_over(file, NULL, &ignored);
     pfc_bytes first, second = {0};
     uint64_t hash;
-    if (!pfc_read_content_line(&in, &first)) return PFC_FORMAT_EMPTY;
+    if (!pfc_read_content_line(&in, &first))
+        return pfc_lines_end_in_cr(file) ? PFC_FORMAT_UNKNOWN : PFC_FORMAT_EMPTY;
     pfc_read_content_line(&in, &second);
     if (first.data[0] == ':' || pfc_parse_number(second, 0, &hash)) return PFC_FORMAT_INSTR_TEXT;
     if (is_yaml(first)) return PFC_FORMAT_MEMPROF_YAML;

@@ -40,8 +40,20 @@ TEST text_as_people_save_it_reads_like_clean_text(void)
                      "profcodec merge messy | cmp - theirs\n"
                      "iconv -t UTF-16 $EVERYTHING >wide\n"
                      "refuses 'wide: .*UTF-16' profcodec merge wide -o out\n"
+                     "tr '\\n' '\\r' <$EVERYTHING >returns\n"
+                     "refuses 'returns:1: .*CR alone' profcodec merge returns -o out\n"
                      "record f 1 2 x >bad\n"
                      "refuses \"bad:5: 'x' is not a valid count\" profcodec merge bad -o out");
+    PASS();
+}
+
+TEST a_name_that_text_would_misread_is_refused(void)
+{
+    ASSERT_SHELL(USE "record f 1 5 >f.proftext\n"
+                     "for name in 42 :ir '$3' $'a\\002'; do\n"
+                     "  echo \"f $name\" >names\n"
+                     "  refuses 'cannot hold the name' profcodec merge --text -r names f.proftext\n"
+                     "done");
     PASS();
 }
 
@@ -276,6 +288,7 @@ int main(int argc, char **argv)
     RUN_TEST(inputs_come_from_folders_lists_weights_and_response_files);
     RUN_TEST(all_that_text_can_say_converts_both_ways);
     RUN_TEST(text_as_people_save_it_reads_like_clean_text);
+    RUN_TEST(a_name_that_text_would_misread_is_refused);
     RUN_TEST(functions_are_filtered_and_renamed);
     RUN_TEST(traces_keep_to_their_limits);
     RUN_TEST(the_output_may_be_an_input);

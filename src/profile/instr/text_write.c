@@ -145,6 +145,8 @@ static bool reads_back(pfc_bytes name)
     pfc_cursor in = pfc_cursor_over(name, NULL, &ignored);
     pfc_bytes line;
     uint64_t number;
+    for (size_t at = 0; at < name.size; at++)
+        if (name.data[at] < '\t') return false;
     if (!pfc_read_content_line(&in, &line) || line.size != name.size || name.data[0] == ':')
         return false;
     unsigned base = pfc_consume(&line, PFC_TEXT("$")) ? 0 : 10;

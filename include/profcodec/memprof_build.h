@@ -58,8 +58,8 @@ PFC_MUST_USE pfc_status pfc_memprof_add_call(pfc_memprof_builder *builder, uint6
 
 /* Adds all that a compiler needs of one allocation context: an allocation site for the leaf and for
  * each function that it is inlined into, and a call site, unless it is there, for every other
- * frame. That is about `depth` sites and twice `depth` entries. A failure may leave some of them
- * added. */
+ * frame. That is about `depth` sites and twice `depth` entries. Each call site is sought among all
+ * those of its function. A failure may leave some of them added. */
 PFC_MUST_USE pfc_status pfc_memprof_add_context(pfc_memprof_builder *builder,
                                                 const pfc_memprof_frame *frames, size_t depth,
                                                 const pfc_memprof_info *info);

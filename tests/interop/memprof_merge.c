@@ -45,6 +45,20 @@ TEST a_bucket_that_overflows_is_named(void)
     PASS();
 }
 
+TEST a_huge_name_may_be_used_once_and_a_path_often(void)
+{
+    ASSERT_SHELL("data() {\n"
+                 "  echo '---'; echo 'DataAccessProfiles:'; echo '  SampledRecords:'\n"
+                 "  printf '  - Symbol: s%%0100000d\\n    AccessCount: 1\\n    Locations:\\n' 0\n"
+                 "  for line in $(seq 20); do printf \"    - { FileName: f%%0$1d, Line: $line }\\n\" 0; done\n"
+                 "}\n"
+                 "data 4095 >paths.yaml; data 100000 >huge.yaml\n"
+                 "for name in paths huge; do llvm-profdata-22 merge $name.yaml --memprof-version=4 -o $name; done\n"
+                 "[ $(profcodec show paths | grep -c FileName) = 20 ]\n"
+                 "refuses 'huge: .*names of more than 4096 bytes' profcodec check huge");
+    PASS();
+}
+
 TEST call_sites_and_callees_are_united(void)
 {
     ASSERT_SHELL(TOOLS "sed 's/0x2200000000000022, 0x11/0x5, 0x11/' $SMALL >a.yaml\n"
@@ -119,6 +133,7 @@ int main(int argc, char **argv)
     RUN_TEST(totals_saturate_and_extremes_are_kept);
     RUN_TEST(zeros_that_fill_a_schema_are_no_minima);
     RUN_TEST(a_bucket_that_overflows_is_named);
+    RUN_TEST(a_huge_name_may_be_used_once_and_a_path_often);
     RUN_TEST(call_sites_and_callees_are_united);
     RUN_TEST(a_version_that_drops_something_says_what);
     RUN_TEST(counters_and_heap_share_a_file);

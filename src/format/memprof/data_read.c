@@ -8,6 +8,7 @@ typedef struct reader {
     pfc_cursor in;
     pfc_arena *arena;
     pfc_array names, data;
+    uint64_t allowance; /* The bytes of names that records may still refer to. */
 } reader;
 
 static void *need_room(const reader *self, void *memory)
@@ -38,6 +39,7 @@ static void read_names(reader *self)
     pfc_focus(&in, block);
     pfc_take(&self->in, pfc_padding(block.size), "names");
     pfc_bytes text = block.size ? pfc_read_name_block(&in, self->arena) : block;
+    self->allowance = text.size;
     for (bool has_more = block.size; has_more && pfc_ok(&in);) {
         size_t left = text.size;
         pfc_bytes name = pfc_split(&text, PFC_NAME_SEPARATOR);
@@ -53,10 +55,23 @@ static void read_names(reader *self)
         pfc_fail(&in, PFC_MALFORMED, "the names differ from their count");
 }
 
-static pfc_bytes name_at(const reader *self, uint64_t index)
+/* Whoever uses the data reads a name at each reference, so a huge one that is referred to again and
+ * again would take quadratic time. Only paths repeat in a real profile. */
+static pfc_bytes charge_for(reader *self, pfc_bytes name)
+{
+    enum { LONGEST_PATH = 4096 };
+    self->allowance += LONGEST_PATH;
+    if (name.size > self->allowance)
+        pfc_fail_with(&self->in, PFC_LIMIT, "names of more than {} bytes are used too often",
+                      LONGEST_PATH, 0);
+    self->allowance -= name.size;
+    return name;
+}
+
+static pfc_bytes name_at(reader *self, uint64_t index)
 {
     if (pfc_ok(&self->in) && index < self->names.count)
-        return PFC_ITEMS(self->names, pfc_bytes)[index];
+        return charge_for(self, PFC_ITEMS(self->names, pfc_bytes)[index]);
     pfc_fail_with(&self->in, PFC_MALFORMED, "there is no name {}", index, 0);
     return (pfc_bytes){0};
 }
@@ -88,7 +103,7 @@ pfc_status pfc_memprof_read_data(const pfc_memprof *profile, pfc_arena *arena,
                                  const pfc_memprof_datum **data, size_t *count, pfc_error *err)
 {
     reader self = {pfc_memprof_cursor(profile, pfc_memprof_part(profile, PFC_RADIX_DATA), err),
-                   arena, PFC_ARRAY_OF(pfc_bytes), PFC_ARRAY_OF(pfc_memprof_datum)};
+                   arena, PFC_ARRAY_OF(pfc_bytes), PFC_ARRAY_OF(pfc_memprof_datum), 0};
     pfc_cursor *in = &self.in;
     in->section = "data-access profile";
     if (profile->has_extras && in->at) {

@@ -65,7 +65,8 @@ TEST a_debugger_saves_a_sink_in_ram(void)
         "make -s firmware.elf PROFCODEC_FRAGMENT=standalone\n"
         "qemu=\"$(sed -n 's/^QEMU = //p' Makefile) -serial null -kernel firmware.elf\"\n"
         "gdb-multiarch -nx -batch firmware.elf -ex \"target remote | $qemu -S -gdb stdio\" \\\n"
-        "  -ex 'break done' -ex continue -ex \"$(blocks gdb)\" -ex kill\n"
+        "  -ex 'break done' -ex continue -ex \"$(blocks gdb)\" -ex kill >gdb.log 2>&1 ||\n"
+        "  has 'Target disconnected' gdb.log\n"
         "llvm-profdata-22 show --function=state_of saved.profraw | has 'Function count: 4'");
     PASS();
 }

@@ -136,7 +136,7 @@ TEST captures_of_version_1_stay_readable(const char *name)
     ASSERT_SHELL(TOOLS "frozen=$DEVICE/frozen/%s\n"
                        "yaml2obj-22 $frozen.yaml -o frozen.elf\n"
                        "profcodec merge $frozen.log --binary-file frozen.elf -o frozen.profdata\n"
-                       "as_text frozen.profdata | diff $frozen.proftext -",
+                       "as_text frozen.profdata | diff <(as_text $frozen.proftext) -",
                  name);
     PASS();
 }

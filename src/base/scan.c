@@ -80,6 +80,12 @@ static inline bool consume_in_base(pfc_bytes *text, unsigned base, uint64_t *val
     return true;
 }
 
+pfc_bytes pfc_base_name(pfc_bytes path)
+{
+    size_t slash = pfc_find_last_byte(path, '/');
+    return slash < path.size ? pfc_bytes_from(path, slash + 1) : path;
+}
+
 bool pfc_consume_number(pfc_bytes *text, unsigned base, uint64_t *value)
 {
     if (PFC_FOR_SPEED && base == 10) return consume_in_base(text, 10, value);

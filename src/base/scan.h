@@ -52,6 +52,9 @@ size_t pfc_line_number(pfc_bytes file, size_t offset);
  * no separator it returns all of `text`. */
 pfc_bytes pfc_split(pfc_bytes *text, uint8_t separator);
 
+/* A path less its folders. */
+pfc_bytes pfc_base_name(pfc_bytes path);
+
 /* Removes the digits of `base` (8, 10 or 16) from the front of `text`. Returns false, changing
  * nothing, if there are none or they exceed 64 bits. */
 bool pfc_consume_number(pfc_bytes *text, unsigned base, uint64_t *value);

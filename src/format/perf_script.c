@@ -70,12 +70,6 @@ static void deliver(pfc_perf_reader *reader, pfc_cursor *in)
     sample->is_stack = sample->names_files = false;
 }
 
-static pfc_bytes without_folder(pfc_bytes path)
-{
-    size_t slash = pfc_find_last_byte(path, '/');
-    return pfc_bytes_from(path, slash < path.size ? slash + 1 : 0);
-}
-
 /* `text` follows the event's name. */
 static bool parse_mapping(pfc_bytes text, pfc_perf_mapping *mapping)
 {
@@ -92,7 +86,7 @@ static bool parse_mapping(pfc_bytes text, pfc_perf_mapping *mapping)
     if (!pfc_consume(&text, PFC_TEXT(": "))) return false;
     pfc_bytes protection = pfc_split(&text, ' ');
     mapping->is_executable = pfc_find_byte(protection, 'x') < protection.size;
-    mapping->name = without_folder(text);
+    mapping->name = pfc_base_name(text);
     return true;
 }
 
@@ -168,7 +162,7 @@ static void add_named_frame(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes l
     pfc_bytes file = pfc_bytes_from(rest, start);
     bool is_named = file.size && file.data[file.size - 1] == ')';
     file.size -= is_named;
-    bool is_elsewhere = is_named && !pfc_bytes_equal(without_folder(file), reader->program);
+    bool is_elsewhere = is_named && !pfc_bytes_equal(pfc_base_name(file), reader->program);
     add_frame(reader, in, line,
               is_elsewhere && line.data[0] == '\t' ? PFC_PERF_ELSEWHERE : address);
     reader->sample.names_files = is_named;

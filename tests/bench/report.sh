@@ -1,4 +1,5 @@
-# `report` beside `merge`, on 500,000 allocation contexts that clang's MemProf runtime recorded.
+# `report` beside `merge`, on 500,000 allocation contexts that clang's MemProf runtime recorded, and
+# on a sample profile of the same stacks.
 . "$(dirname "$0")/race.bash"
 
 # Each run goes down a seeded path of 8 to 23 calls among 400 functions, of which each has four
@@ -31,14 +32,22 @@ record() {
     rm "$1.raw"
 }
 
+# Each of the heap's stacks of functions becomes a calling context with two lines.
+sample() {
+    [ -f "$1.prof" ] && return
+    profcodec report "$1.profdata" --binary-file "$1" --format=folded |
+        awk '{ gsub(/;/, ":3 @ ", $1); printf "[%s]:%d:1\n 1: %d\n 2: 1\n", $1, $2 + 1, $2 }' |
+        profcodec merge - -o "$1.prof"
+}
+
+# compare TITLE PROFILE [FLAG...]
 compare() {
-    local contexts merge seconds mib
-    contexts=$(profcodec check "$1.profdata" | grep -i 'allocation.sites' | tr -cd 0-9)
-    printf '\n| %s contexts | Time | Memory | Of merge | Output |\n|---|---|---|---|---|\n' "$contexts"
-    for output in merged.profdata table.txt graph.svg stacks.folded pprof.pb pprof.pb.gz; do
-        local command="report --binary-file $1"
-        [ $output != merged.profdata ] || command=merge
-        read -r seconds mib < <(measure "profcodec $command $1.profdata -o $output")
+    local merge seconds mib
+    printf '\n| %s | Time | Memory | Of merge | Output |\n|---|---|---|---|---|\n' "$1"
+    for output in merged table.txt graph.svg stacks.folded pprof.pb pprof.pb.gz; do
+        local command="report ${*:2}"
+        [ $output != merged ] || command="merge $2"
+        read -r seconds mib < <(measure "profcodec $command -o $output")
         merge=${merge:-$seconds}
         awk -v job="${command%% *} -o $output" "BEGIN {
             printf \"| %s | %.3f s | %.0f MiB | %.2fx | %.0f KiB |\\n\",
@@ -48,5 +57,7 @@ compare() {
 
 record small 51000
 record large 525000
-compare small
-compare large
+sample large
+compare '50,000 heap contexts' small.profdata --binary-file small
+compare '500,000 heap contexts' large.profdata --binary-file large
+compare '500,000 sample contexts' large.prof

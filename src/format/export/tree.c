@@ -98,9 +98,3 @@ uint32_t pfc_tree_name_the_rest(pfc_call_tree *tree)
     }
     return count;
 }
-
-pfc_bytes pfc_base_name(pfc_bytes path)
-{
-    size_t slash = pfc_find_last_byte(path, '/');
-    return slash < path.size ? pfc_bytes_from(path, slash + 1) : path;
-}

@@ -3,6 +3,7 @@
 #define PFC_FORMAT_EXPORT_TREE_H
 
 #include "base/paths.h"
+#include "base/scan.h"
 #include "base/strings.h"
 
 enum { PFC_MOST_METRICS = 5 };
@@ -103,9 +104,6 @@ static inline pfc_bytes pfc_tree_name_of(const pfc_call_tree *tree, uint32_t fun
 {
     return pfc_string_at(&tree->strings, pfc_tree_function_at(tree, function)->name);
 }
-
-/* A path less its folders. */
-pfc_bytes pfc_base_name(pfc_bytes path);
 
 static inline pfc_bytes pfc_tree_base_name(const pfc_call_tree *tree, uint32_t file)
 {

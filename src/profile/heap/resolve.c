@@ -1,6 +1,6 @@
 #include "profile/heap/resolve.h"
 
-#include "base/cursor.h"
+#include "base/scan.h"
 #include "base/sort.h"
 
 enum { RECENT_PLACES = 4096 };
@@ -59,8 +59,7 @@ static bool fits(pfc_heap_resolver *self, bool did_fit)
 
 static bool is_in_runtime(pfc_bytes path)
 {
-    size_t slash = pfc_find_last_byte(path, '/');
-    pfc_bytes file = slash < path.size ? pfc_bytes_from(path, slash + 1) : path;
+    pfc_bytes file = pfc_base_name(path);
     return pfc_bytes_equal(file, PFC_TEXT("memprof_malloc_linux.cpp")) ||
            pfc_bytes_equal(file, PFC_TEXT("memprof_interceptors.cpp")) ||
            pfc_bytes_equal(file, PFC_TEXT("memprof_new_delete.cpp"));

@@ -2,4 +2,4 @@
 demo: $(TOOL) $(call kit,m0) ## Profile firmware on an emulated board: coverage, heap and samples
 	@MAKEFLAGS= bash tests/demo/demo.sh $(BUILD) $(BUILD)/demo
 
-$(BUILD)/tests/interop/demo.result: $(call kit,m0)
+$(BUILD)/tests/interop/demo.result $(BUILD)/tests/interop/manual.result: $(call kit,m0)

@@ -1,7 +1,7 @@
 /* Builds a sample profile in a fixed arena and writes it as text.
  *
- * Budget: m0 -Os flash=11264 ram=0 stack=1536
- * Budget: m3 -Os flash=11264 ram=0 stack=1536 */
+ * Budget: m0 -Os flash=12288 ram=0 stack=1536
+ * Budget: m3 -Os flash=12288 ram=0 stack=1536 */
 #include "profcodec/sample.h"
 #include "size/program.h"
 

@@ -30,7 +30,7 @@ static bool generate(unsigned flags, pfc_bytes elf, pfc_bytes text, pfc_arena *a
         return false;
     }
     pfc_sink counter = {0};
-    REQUIRE(pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, &counter, fresh_arena(2)) == PFC_OK);
+    REQUIRE(pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, fresh_arena(2), &counter) == PFC_OK);
     *counts = pfc_gen_report_of(gen).counts;
     if (pfc_gen_fold(gen)) REQUIRE(pfc_gen_report_of(gen).counts == *counts);
     return true;

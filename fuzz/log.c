@@ -28,7 +28,7 @@ static void read_log(pfc_bytes file)
         size_t before = log.at;
         pfc_capture capture;
         pfc_error err = {0};
-        pfc_status status = pfc_log_next(&log, fresh_arena(0), &capture, &err);
+        pfc_status status = pfc_log_next(&log, &capture, fresh_arena(0), &err);
         if (status == PFC_NOT_FOUND) return;
         REQUIRE(log.at > before && log.at <= file.size);
         require_explained(&err, file.size);
@@ -53,7 +53,7 @@ static void round_trip(pfc_bytes input)
     pfc_log log = {.file = contents_of(&text)};
     pfc_capture capture;
     err = (pfc_error){0};
-    REQUIRE(pfc_log_next(&log, fresh_arena(0), &capture, &err) == PFC_OK);
+    REQUIRE(pfc_log_next(&log, &capture, fresh_arena(0), &err) == PFC_OK);
     REQUIRE(pfc_bytes_equal(capture.build_id, build_id));
     REQUIRE(pfc_bytes_equal(capture.numbers, contents_of(&numbers)));
     read_counters(capture.numbers);

@@ -17,7 +17,7 @@ static pfc_bytes encode(pfc_sample_profile *profile, const pfc_sample_encoding *
 {
     pfc_error err = {0};
     pfc_sink out = fresh_sink(sink);
-    pfc_status status = pfc_sample_write(profile, encoding, &out, fresh_arena(2), &err);
+    pfc_status status = pfc_sample_write(profile, encoding, fresh_arena(2), &out, &err);
     REQUIRE(status == PFC_OK || status == PFC_NO_SPACE || (status == PFC_UNSUPPORTED && !out.used));
     return status == PFC_OK ? contents_of(&out) : PFC_TEXT("");
 }

@@ -59,7 +59,7 @@ typedef struct pfc_capture {
  * PFC_MALFORMED    A line is damaged or missing; `err` says which. To go on with the captures that
  *                  follow, call again with a fresh `err`.
  * PFC_UNSUPPORTED  The capture is of a later version. It can be passed over likewise. */
-PFC_MUST_USE pfc_status pfc_log_next(pfc_log *log, pfc_arena *arena, pfc_capture *capture,
+PFC_MUST_USE pfc_status pfc_log_next(pfc_log *log, pfc_capture *capture, pfc_arena *arena,
                                      pfc_error *err);
 
 #ifdef __cplusplus

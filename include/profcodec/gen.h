@@ -72,8 +72,8 @@ PFC_MUST_USE pfc_status pfc_gen_add_unsymbolized(pfc_gen *gen, pfc_bytes lines,
  * PFC_MISMATCH   No sample lies in the program, or too many contradict its code. */
 PFC_MUST_USE pfc_status pfc_gen_finish(pfc_gen *gen, pfc_error *err);
 
-/* ---- Output. Each leaves the counts as they are, and `scratch` is not the generator's arena. ----
- */
+/* ---- Output ----
+ * Each leaves the counts as they are, and `scratch` is not the generator's arena. */
 
 /* Fills an empty profile. If its arena or `scratch` is too small, call pfc_gen_fold and try again
  * with another empty one. */
@@ -87,7 +87,7 @@ PFC_MUST_USE pfc_status pfc_gen_list_functions(pfc_gen *gen, pfc_sample_profile 
 /* Writes the counts as `llvm-profgen --skip-symbolization` does. Nothing is written if `scratch` is
  * too small. */
 PFC_MUST_USE pfc_status pfc_gen_write_unsymbolized(const pfc_gen *gen, pfc_gen_origin origin,
-                                                   pfc_sink *out, pfc_arena *scratch);
+                                                   pfc_arena *scratch, pfc_sink *out);
 
 /* Folds cold contexts until the counts take about half their room. Returns false if they cannot
  * shrink, or the generator's arena is not fixed. */

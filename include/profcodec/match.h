@@ -23,8 +23,7 @@ typedef struct pfc_id_stack {
     size_t depth;
 } pfc_id_stack;
 
-/* An allocation context. Of those that differ only in what was inlined, the largest stands for all.
- */
+/* An allocation context. Of those that differ only in inlining, the largest stands for all. */
 typedef struct pfc_match_context {
     pfc_id_stack stack;
     uint64_t full_id;

@@ -189,9 +189,9 @@ typedef struct pfc_memprof_datum {
 /* Decodes the data-access profile, which may be empty, into an array in `arena`. Its names are
  * compressed in the file, so this cannot work in place.
  * PFC_LIMIT  Names longer than 4096 bytes are used over and over. */
-PFC_MUST_USE pfc_status pfc_memprof_read_data(const pfc_memprof *profile, pfc_arena *arena,
+PFC_MUST_USE pfc_status pfc_memprof_read_data(const pfc_memprof *profile,
                                               const pfc_memprof_datum **data, size_t *count,
-                                              pfc_error *err);
+                                              pfc_arena *arena, pfc_error *err);
 
 #ifdef __cplusplus
 }

@@ -217,13 +217,13 @@ typedef struct pfc_sample_encoding {
 } pfc_sample_encoding;
 
 PFC_MUST_USE pfc_status pfc_sample_write(pfc_sample_profile *profile,
-                                         const pfc_sample_encoding *encoding, pfc_sink *out,
-                                         pfc_arena *scratch, pfc_error *err);
+                                         const pfc_sample_encoding *encoding, pfc_arena *scratch,
+                                         pfc_sink *out, pfc_error *err);
 
 /* Text alone, so that a device links no other writer. Only extbinary holds the symbol list and
  * the partial and flow-sensitive flags. */
-PFC_MUST_USE pfc_status pfc_sample_write_text(pfc_sample_profile *profile, pfc_sink *out,
-                                              pfc_arena *scratch, pfc_error *err);
+PFC_MUST_USE pfc_status pfc_sample_write_text(pfc_sample_profile *profile, pfc_arena *scratch,
+                                              pfc_sink *out, pfc_error *err);
 
 /* ---- Merging and reshaping ----
  * These return the profile's status. Reshaping gives the nodes new ids. */

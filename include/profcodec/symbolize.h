@@ -47,8 +47,8 @@ PFC_MUST_USE pfc_status pfc_symbolizer_open(pfc_symbolizer **symbolizer, pfc_byt
 /* Finds the chain of any byte of an instruction. `address` is as linked, so take a PIE's load bias
  * off first; the Thumb bit may stay. For a call, pass its return address less 2 on Arm and less 1
  * elsewhere. Code that the linker discarded is never an answer.
- * PFC_NOT_FOUND    Nothing is known there: the chain is empty, its `end` is set, `err` is
- * untouched. PFC_UNSUPPORTED  The address lies in a unit with split DWARF.
+ * PFC_NOT_FOUND    Nothing is known there. The chain is empty, with its `end` set.
+ * PFC_UNSUPPORTED  The address lies in a unit with split DWARF.
  *
  * Ascending addresses take the least memory. To walk a whole program, start at 0 and go on at each
  * `end`, until that is UINT64_MAX. */

@@ -40,7 +40,8 @@ pfc_status pfc_fail_about(const pfc_cursor *in, pfc_status status, const char *w
 pfc_status pfc_error_set(pfc_error *err, pfc_status status, const char *what);
 
 /* Records that `size` bytes are not there, and returns 8 zero bytes. */
-__attribute__((cold)) const uint8_t *pfc_fail_short(const pfc_cursor *in, const char *what, uint64_t size);
+__attribute__((cold)) const uint8_t *pfc_fail_short(const pfc_cursor *in, const char *what,
+                                                    uint64_t size);
 
 /* Moves to an offset from the start of the file. */
 void pfc_seek(pfc_cursor *in, uint64_t offset, const char *what);

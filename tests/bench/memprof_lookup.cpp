@@ -58,7 +58,8 @@ int main(int argc, char **argv)
 {
     if (argc != 3) return 2;
     auto file = std::move(*llvm::MemoryBuffer::getFile(argv[2]));
-    pfc_bytes bytes = {reinterpret_cast<const uint8_t *>(file->getBufferStart()), file->getBufferSize()};
+    pfc_bytes bytes = {reinterpret_cast<const uint8_t *>(file->getBufferStart()),
+                       file->getBufferSize()};
     auto reader = llvm::cantFail(llvm::IndexedInstrProfReader::create(std::move(file)));
     pfc_error err = {};
     pfc_memprof profile;
@@ -71,7 +72,9 @@ int main(int argc, char **argv)
 
     uint64_t our_sum, their_sum;
     double our_time = measure(functions, our_sum, [&](uint64_t id) { return ours(profile, id); });
-    double their_time = measure(functions, their_sum, [&](uint64_t id) { return theirs(*reader, id); });
-    std::printf("| %s | %.0f ns | %.0f ns | %.1fx | |\n", argv[1], our_time, their_time, their_time / our_time);
+    double their_time =
+        measure(functions, their_sum, [&](uint64_t id) { return theirs(*reader, id); });
+    std::printf("| %s | %.0f ns | %.0f ns | %.1fx | |\n", argv[1], our_time, their_time,
+                their_time / our_time);
     return our_sum != their_sum;
 }

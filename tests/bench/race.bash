@@ -16,7 +16,11 @@ measure() {
     local seconds kib
     read -r seconds kib <.time
     if [ "${seconds%.*}" -lt 5 ]; then
-        hyperfine -S bash -p "${PREPARE:-:}" -r $((${seconds%.*} ? 2 : 7)) --export-csv .csv "$1" >/dev/null 2>&1
+        # Subtracting a shell's start-up would swamp a job of a millisecond.
+        local shell=none
+        [[ $1$PREPARE != *[\<\>\|\*\;\$]* ]] || shell=bash
+        hyperfine -S $shell -p "${PREPARE:-true}" -r $((${seconds%.*} ? 2 : 7)) --export-csv .csv "$1" \
+            >/dev/null 2>&1
         seconds=$(awk -F, 'END { print $(NF - 1) }' .csv)
     fi
     echo "$seconds $kib" | awk '{ print $1, $2 / 1024 }'

@@ -145,7 +145,7 @@ int main(int argc, char **argv)
     unsigned verdicts[WRONG + 1] = {0};
     pfc_capture capture;
     for (pfc_log log = {.file = contents_of(argv[2])};
-         !pfc_log_next(&log, &arena, &capture, &err);) {
+         !pfc_log_next(&log, &capture, &arena, &err);) {
         pfc_cursor in = pfc_cursor_over(capture.numbers, "capture", &err);
         pfc_samples samples;
         for (pfc_samples_begin(&samples, &in); pfc_samples_next(&samples, &in);) {

@@ -6,51 +6,56 @@
 TEST flags_are_spelled_as_llvm_allows(void)
 {
     ASSERT_SHELL(TOOLS "llvm-profdata-22 merge $SMALL --memprof-version=2 -o theirs\n"
-                 "profcodec merge $SMALL -memprof-version 2 --output=a\n"
-                 "profcodec merge --memprof-version=2 -o=b -- $SMALL\n"
-                 "profcodec merge - --memprof-version 2 -o - <$SMALL >c\n"
-                 "cat $SMALL | profcodec merge - -memprof-version=2 -output d\n"
-                 "for file in a b c d; do cmp theirs $file; done");
+                       "profcodec merge $SMALL -memprof-version 2 --output=a\n"
+                       "profcodec merge --memprof-version=2 -o=b -- $SMALL\n"
+                       "profcodec merge - --memprof-version 2 -o - <$SMALL >c\n"
+                       "cat $SMALL | profcodec merge - -memprof-version=2 -output d\n"
+                       "for file in a b c d; do cmp theirs $file; done");
     PASS();
 }
 
 TEST mistakes_in_flags_are_named(void)
 {
-    ASSERT_SHELL(TOOLS "refuses 'memprof-versoin' profcodec merge $SMALL --memprof-versoin=2 -o never\n"
-                 "refuses \"memprof-version.*'5'\" profcodec merge $SMALL --memprof-version=5 -o never\n"
-                 "refuses 'llvm takes a release from 8 to 23' profcodec merge $SMALL --llvm=7 -o never\n"
-                 "refuses 'no input' profcodec merge -o never\n"
-                 "refuses 'order command is not supported' profcodec order\n"
-                 "refuses 'missing.yaml: No such file' profcodec merge missing.yaml -o never\n"
-                 "[ ! -e never ]");
+    ASSERT_SHELL(
+        TOOLS
+        "refuses 'memprof-versoin' profcodec merge $SMALL --memprof-versoin=2 -o never\n"
+        "refuses \"memprof-version.*'5'\" profcodec merge $SMALL --memprof-version=5 -o never\n"
+        "refuses 'llvm takes a release from 8 to 23' profcodec merge $SMALL --llvm=7 -o never\n"
+        "refuses 'no input' profcodec merge -o never\n"
+        "refuses 'order command is not supported' profcodec order\n"
+        "refuses 'missing.yaml: No such file' profcodec merge missing.yaml -o never\n"
+        "[ ! -e never ]");
     PASS();
 }
 
 TEST help_has_examples_and_version_has_a_number(void)
 {
     ASSERT_SHELL(TOOLS "profcodec --version | has '^profcodec [0-9]+\\.[0-9]+\\.[0-9]+$'\n"
-                 "for command in merge show overlap check report match gen; do\n"
-                 "  profcodec --help | has \"^  $command \"\n"
-                 "  profcodec $command --help | has \"^  profcodec $command \"\n"
-                 "done");
+                       "for command in merge show overlap check report match gen; do\n"
+                       "  profcodec --help | has \"^  $command \"\n"
+                       "  profcodec $command --help | has \"^  profcodec $command \"\n"
+                       "done");
     PASS();
 }
 
 TEST a_failure_leaves_the_old_output_and_nothing_else(void)
 {
     ASSERT_SHELL(TOOLS "mkdir out; echo old >out/file\n"
-                 "head -c 100 $SMALL >cut.yaml\n"
-                 "refuses 'cut.yaml:' profcodec merge cut.yaml -o out/file\n"
-                 "random_yaml 1 300 >big.yaml\n"
-                 "refuses 'out/file: File too large' bash -c 'ulimit -f 4; exec profcodec merge big.yaml -o out/file'\n"
-                 "refuses 'memory' bash -c 'ulimit -v 5000; exec profcodec merge big.yaml{,,,} -o out/file'\n"
-                 "[ \"$(ls -A out) $(cat out/file)\" = 'file old' ]");
+                       "head -c 100 $SMALL >cut.yaml\n"
+                       "refuses 'cut.yaml:' profcodec merge cut.yaml -o out/file\n"
+                       "random_yaml 1 300 >big.yaml\n"
+                       "refuses 'out/file: File too large' bash -c 'ulimit -f 4; exec profcodec "
+                       "merge big.yaml -o out/file'\n"
+                       "refuses 'memory' bash -c 'ulimit -v 5000; exec profcodec merge "
+                       "big.yaml{,,,} -o out/file'\n"
+                       "[ \"$(ls -A out) $(cat out/file)\" = 'file old' ]");
     PASS();
 }
 
 TEST devices_pipes_and_links_stay_what_they_are(void)
 {
-    ASSERT_SHELL(TOOLS "llvm-profdata-22 merge $SMALL --memprof-version=4 -o theirs\n"
+    ASSERT_SHELL(TOOLS
+                 "llvm-profdata-22 merge $SMALL --memprof-version=4 -o theirs\n"
                  "refuses '/dev/full: No space' profcodec merge $SMALL -o /dev/full\n"
                  "mkfifo pipe; cat pipe >piped &\n"
                  "profcodec merge $SMALL -o pipe; wait\n"
@@ -64,65 +69,66 @@ TEST devices_pipes_and_links_stay_what_they_are(void)
 TEST a_link_to_nothing_gets_its_file(void)
 {
     ASSERT_SHELL(TOOLS "mkdir links; ln -s made links/ahead; ln -s loop loop\n"
-                 "profcodec merge $SMALL -o links/ahead\n"
-                 "[ -L links/ahead ]; cmp theirs links/made\n"
-                 "refuses 'loop: Too many levels' profcodec merge $SMALL -o loop");
+                       "profcodec merge $SMALL -o links/ahead\n"
+                       "[ -L links/ahead ]; cmp theirs links/made\n"
+                       "refuses 'loop: Too many levels' profcodec merge $SMALL -o loop");
     PASS();
 }
 
 TEST only_a_merged_profile_replaces_its_input(void)
 {
-    ASSERT_SHELL(TOOLS "cp theirs kept; ln -s kept alias; echo kept >list\n"
-                 "refuses 'would replace the input kept' profcodec show kept -o alias\n"
-                 "refuses 'would replace the input kept' profcodec overlap theirs kept -o ./kept\n"
-                 "refuses 'would replace the input kept' profcodec report kept --format=svg -o kept\n"
-                 "refuses 'would replace the input list' profcodec merge -f list -o list\n"
-                 "cmp theirs kept\n"
-                 "profcodec merge kept $SMALL -o kept\n"
-                 "[ \"$(value_of AllocCount kept)\" = '4 6' ]");
+    ASSERT_SHELL(
+        TOOLS "cp theirs kept; ln -s kept alias; echo kept >list\n"
+              "refuses 'would replace the input kept' profcodec show kept -o alias\n"
+              "refuses 'would replace the input kept' profcodec overlap theirs kept -o ./kept\n"
+              "refuses 'would replace the input kept' profcodec report kept --format=svg -o kept\n"
+              "refuses 'would replace the input list' profcodec merge -f list -o list\n"
+              "cmp theirs kept\n"
+              "profcodec merge kept $SMALL -o kept\n"
+              "[ \"$(value_of AllocCount kept)\" = '4 6' ]");
     PASS();
 }
 
 TEST earlier_outputs_in_a_directory_are_not_counted_by_accident(void)
 {
-    ASSERT_SHELL(TOOLS "mkdir runs; cp $SMALL runs; cp theirs runs/.profcodec-Killed\n"
-                 "profcodec merge runs -o runs/sum\n"
-                 "refuses 'runs/sum: the output is already in' profcodec merge runs/ -o ./runs/sum\n"
-                 "cmp theirs runs/sum\n"
-                 "profcodec merge runs runs/sum -o runs/sum\n"
-                 "[ \"$(value_of AllocCount runs/sum)\" = '4 6' ]");
+    ASSERT_SHELL(
+        TOOLS "mkdir runs; cp $SMALL runs; cp theirs runs/.profcodec-Killed\n"
+              "profcodec merge runs -o runs/sum\n"
+              "refuses 'runs/sum: the output is already in' profcodec merge runs/ -o ./runs/sum\n"
+              "cmp theirs runs/sum\n"
+              "profcodec merge runs runs/sum -o runs/sum\n"
+              "[ \"$(value_of AllocCount runs/sum)\" = '4 6' ]");
     PASS();
 }
 
 TEST a_closed_pipe_ends_the_tool_quietly(void)
 {
     ASSERT_SHELL(TOOLS "status=0\n"
-                 "profcodec show big.yaml 2>messages | head -n 1 >/dev/null || status=$?\n"
-                 "[ $status = 141 ]; [ ! -s messages ]");
+                       "profcodec show big.yaml 2>messages | head -n 1 >/dev/null || status=$?\n"
+                       "[ $status = 141 ]; [ ! -s messages ]");
     PASS();
 }
 
 TEST a_directory_loop_is_walked_once(void)
 {
     ASSERT_SHELL(TOOLS "mkdir -p 'ré p/sub'; cp $SMALL 'ré p/sub/ü.yaml'; ln -s .. 'ré p/sub/up'\n"
-                 "profcodec merge 'ré p' -o - | cmp theirs -");
+                       "profcodec merge 'ré p' -o - | cmp theirs -");
     PASS();
 }
 
 TEST check_gives_counts_or_the_first_fault(void)
 {
     ASSERT_SHELL(TOOLS "profcodec check theirs >report\n"
-                 "has 'theirs: ok, indexed profile' report\n"
-                 "has 'allocation sites: 2' report\n"
-                 "has 'read by LLVM: 22 to 23' report\n"
-                 "head -c 700 theirs >cut\n"
-                 "refuses 'cut: .*offset [0-9]+.*truncated' profcodec check theirs cut\n"
-                 "if profcodec check --json theirs cut >report; then false; fi\n"
-                 "has '\"ok\": false.*\"section\": \"header\", \"offset\": [0-9]+' report\n"
-                 "has '\"file\": \"theirs\", \"ok\": true.*\"memprof_version\": 4' report");
+                       "has 'theirs: ok, indexed profile' report\n"
+                       "has 'allocation sites: 2' report\n"
+                       "has 'read by LLVM: 22 to 23' report\n"
+                       "head -c 700 theirs >cut\n"
+                       "refuses 'cut: .*offset [0-9]+.*truncated' profcodec check theirs cut\n"
+                       "if profcodec check --json theirs cut >report; then false; fi\n"
+                       "has '\"ok\": false.*\"section\": \"header\", \"offset\": [0-9]+' report\n"
+                       "has '\"file\": \"theirs\", \"ok\": true.*\"memprof_version\": 4' report");
     PASS();
 }
-
 
 GREATEST_MAIN_DEFS();
 

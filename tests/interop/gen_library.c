@@ -28,7 +28,7 @@ static pfc_status write_text(pfc_gen *gen, pfc_sink *out, size_t profile_room, s
     pfc_sample_init(&profile, &arena);
     if (pfc_gen_profile(gen, &profile, &scratch, &err)) return err.status;
     scratch = ARENA_IN(memory[2]);
-    return pfc_sample_write_text(&profile, out, &scratch, &err);
+    return pfc_sample_write_text(&profile, &scratch, out, &err);
 }
 
 TEST a_program_is_traced(const char *settings)
@@ -76,7 +76,7 @@ TEST output_is_whole_or_says_why_not(void)
     pfc_sink profile = SINK_IN(text[0]), listing = {0};
     ASSERT_STATUS(PFC_OK, read_trace(&gen, &arena, trace.bytes, &err));
     ASSERT_STATUS(PFC_OK, write_text(gen, &profile, sizeof memory[1], sizeof memory[2]));
-    ASSERT_STATUS(PFC_OK, pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, &listing, &scratch));
+    ASSERT_STATUS(PFC_OK, pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, &scratch, &listing));
     for (size_t size = 0; size < 256 * 1024; size += 8 + size / 16) {
         for (int is_scratch = 0; is_scratch < 2; is_scratch++) {
             pfc_sink out = SINK_IN(text[1]);
@@ -87,13 +87,13 @@ TEST output_is_whole_or_says_why_not(void)
         }
         pfc_sink counter = {0};
         scratch = arena_over(memory[2], size);
-        pfc_status status = pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, &counter, &scratch);
+        pfc_status status = pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, &scratch, &counter);
         ASSERT_EQ(status == PFC_NO_SPACE ? 0 : listing.position, counter.position);
         size_t budget = size;
         pfc_sink failing = sink_failing_after(&budget);
         scratch = ARENA_IN(memory[2]);
         ASSERT_STATUS(size < listing.position ? PFC_SINK_FAILED : PFC_OK,
-                      pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, &failing, &scratch));
+                      pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, &scratch, &failing));
     }
     PASS();
 }

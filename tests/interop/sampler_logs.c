@@ -127,7 +127,7 @@ TEST repair_in_a_small_arena_fails_or_gives_the_same(void)
     pfc_elf elf;
     pfc_capture capture;
     ASSERT(!pfc_elf_open(&elf, program.bytes, &err) &&
-           !pfc_log_next(&(pfc_log){.file = console.bytes}, &arena, &capture, &err));
+           !pfc_log_next(&(pfc_log){.file = console.bytes}, &capture, &arena, &err));
     uint64_t whole = repair_in(32768, &elf, &capture), sum = 0;
     for (size_t size = 0; whole && !sum; size += 8) sum = repair_in(size, &elf, &capture);
     ASSERT(whole && sum == whole);

@@ -20,5 +20,5 @@ int main(void)
     uint32_t node = pfc_sample_callee(&profile, PFC_SAMPLE_ROOT, site, name);
     pfc_sample_add_line(&profile, node, site, 1);
     pfc_sample_add_totals(&profile, node, 1, 1);
-    return (int)pfc_sample_write_text(&profile, &out, &scratch, &err);
+    return (int)pfc_sample_write_text(&profile, &scratch, &out, &err);
 }

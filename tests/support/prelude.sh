@@ -4,7 +4,6 @@ set -eEo pipefail
 trap 'echo "failed: $BASH_COMMAND" >&2' ERR
 
 FIXTURES=$ROOT/tests/fixtures
-CORPUS=$ROOT/../shared/corpus
 PATH=$PATH:$ROOT/build/llvm-23/bin
 
 # refuses PATTERN COMMAND...: exits with 1, with PATTERN (an extended regex) on standard error.

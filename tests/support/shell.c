@@ -19,11 +19,6 @@ bool shell(const char *format, ...)
            system("bash .script </dev/null >.log 2>&1 || { tail -n 40 .log; exit 1; }") == 0;
 }
 
-bool has_corpus(void)
-{
-    return system("test -d \"$ROOT/../shared/corpus\"") == 0;
-}
-
 /* NOLINTEND(bugprone-command-processor) */
 
 bool write_file(const char *name, const char *text)

@@ -14,9 +14,6 @@ __attribute__((format(printf, 1, 2))) bool shell(const char *format, ...);
 /* Creates a file in the test's folder. */
 bool write_file(const char *name, const char *text);
 
-/* Whether the outside corpus lies beside the checkout, as $CORPUS. */
-bool has_corpus(void);
-
 #define ASSERT_SHELL(...) ASSERTm("the script failed", shell(__VA_ARGS__))
 
 #endif

@@ -50,15 +50,17 @@ TEST a_cursor_keeps_its_first_failure_and_then_reads_zeros(void)
     pfc_sink out = SINK_IN(text);
     pfc_error_describe(&err, &out);
     ASSERT_EQ(2, err.offset);
-    ASSERT_BYTES(TEXT("test: truncated: second (expected 4 more bytes, found 3)"), contents_of(&out));
+    ASSERT_BYTES(TEXT("test: truncated: second (expected 4 more bytes, found 3)"),
+                 contents_of(&out));
     PASS();
 }
 
 /* The first two are the DWARF specification's examples. */
 TEST leb128_reads_up_to_64_bits(void)
 {
-    static const uint8_t file[] = {0xb9, 0x64, 0xff, 0x7e, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
-                                   0xff, 0x01, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x02};
+    static const uint8_t file[] = {0xb9, 0x64, 0xff, 0x7e, 0xff, 0xff, 0xff, 0xff,
+                                   0xff, 0xff, 0xff, 0xff, 0xff, 0x01, 0xff, 0xff,
+                                   0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x02};
     pfc_error err = {0};
     pfc_cursor in = pfc_cursor_over(BYTES(file), NULL, &err);
     ASSERT_EQ(12857, pfc_read_uleb(&in, "number"));

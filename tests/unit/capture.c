@@ -49,7 +49,7 @@ static outcome read_log(pfc_bytes file, size_t count)
         pfc_arena arena = ARENA_IN(memory);
         pfc_capture capture;
         pfc_error err = {0};
-        pfc_status status = pfc_log_next(&log, &arena, &capture, &err);
+        pfc_status status = pfc_log_next(&log, &capture, &arena, &err);
         if (status == PFC_NOT_FOUND) return result;
         if (status != PFC_OK) {
             if (result.faults++ == 0) result.first_fault = err;
@@ -91,12 +91,12 @@ TEST reader_follows_the_specification(void)
     pfc_arena arena = ARENA_IN(memory);
     pfc_capture capture;
     pfc_error err = {0};
-    ASSERT_STATUS(PFC_OK, pfc_log_next(&log, &arena, &capture, &err));
+    ASSERT_STATUS(PFC_OK, pfc_log_next(&log, &capture, &arena, &err));
     ASSERT_EQ(PFC_CAPTURE_HEAP, capture.kind);
     ASSERT_EQ(5, capture.offset);
     ASSERT_BYTES(build_id, capture.build_id);
     ASSERT_BYTES(BYTES(numbers), capture.numbers);
-    ASSERT_STATUS(PFC_NOT_FOUND, pfc_log_next(&log, &arena, &capture, &err));
+    ASSERT_STATUS(PFC_NOT_FOUND, pfc_log_next(&log, &capture, &arena, &err));
     PASS();
 }
 
@@ -263,7 +263,7 @@ TEST every_full_sink_and_arena_is_a_status(void)
         pfc_arena arena = arena_over(memory, size);
         pfc_capture capture;
         pfc_error err = {0};
-        pfc_status status = pfc_log_next(&log, &arena, &capture, &err);
+        pfc_status status = pfc_log_next(&log, &capture, &arena, &err);
         ASSERT(status == PFC_OK ? holds_random(&capture, 1, NUMBERS) : status == PFC_NO_SPACE);
         ASSERT(status == PFC_OK || size < whole.used - 1);
     }

@@ -73,7 +73,7 @@ static pfc_cursor captured(pfc_error *err)
     pfc_capture capture = {0};
     pfc_counters_write_capture(&counters, &out);
     pfc_log log = {.file = contents_of(&out)};
-    if (pfc_log_next(&log, &arena, &capture, err) != PFC_OK) capture.numbers = TEXT("");
+    if (pfc_log_next(&log, &capture, &arena, err) != PFC_OK) capture.numbers = TEXT("");
     pfc_cursor in = pfc_cursor_over(capture.numbers, NULL, err);
     in.big_endian = *(const uint8_t *)&one == 0;
     return in;

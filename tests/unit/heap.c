@@ -67,7 +67,7 @@ static bool open_capture(const pfc_sink *written)
     pfc_arena arena = ARENA_IN(decoded);
     pfc_capture capture;
     err = (pfc_error){0};
-    if (pfc_log_next(&log, &arena, &capture, &err) != PFC_OK) return false;
+    if (pfc_log_next(&log, &capture, &arena, &err) != PFC_OK) return false;
     numbers = pfc_cursor_over(capture.numbers, "capture", &err);
     return capture.kind == PFC_CAPTURE_HEAP && mask_depth == 0 && faults == 0;
 }

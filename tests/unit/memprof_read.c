@@ -53,7 +53,8 @@ static uint64_t stacks_in(pfc_bytes bytes, pfc_error *err)
     uint64_t digits = 0;
     if (pfc_memprof_open(&profile, bytes, err) || pfc_memprof_find(&profile, 7, &record, err))
         return 0;
-    for (pfc_memprof_site site; pfc_memprof_next_site(&record, &site, err); digits = digits << 4 | 9)
+    for (pfc_memprof_site site; pfc_memprof_next_site(&record, &site, err);
+         digits = digits << 4 | 9)
         for (pfc_memprof_frame frame; pfc_memprof_next_frame(&site, &frame, err);)
             digits = digits << 4 | frame.function;
     return digits;
@@ -109,7 +110,8 @@ TEST a_file_without_the_section_is_no_failure(void)
 {
     pfc_error err = {0};
     pfc_memprof profile;
-    ASSERT_STATUS(PFC_NOT_FOUND, pfc_memprof_open(&profile, changed(BYTES(version_0), 40, 0), &err));
+    ASSERT_STATUS(PFC_NOT_FOUND,
+                  pfc_memprof_open(&profile, changed(BYTES(version_0), 40, 0), &err));
     ASSERT_STATUS(PFC_OK, err.status);
     PASS();
 }

@@ -82,7 +82,8 @@ TEST every_truncation_is_refused_on_opening(size_t writer)
 /* An arena uses whole words, so steps of 4 try every size that it can have. */
 TEST every_arena_gives_the_whole_file_or_none_of_it(size_t writer)
 {
-    size_t enough = SMALL_ARENA + (writer < FIRST_EXACT ? 0 : PFC_MEMPROF_EXACT_SIZE(SMALL_CAPACITY));
+    size_t enough =
+        SMALL_ARENA + (writer < FIRST_EXACT ? 0 : PFC_MEMPROF_EXACT_SIZE(SMALL_CAPACITY));
     pfc_sink whole = SINK_IN(output);
     ASSERT_STATUS(PFC_OK, write_small(writer, enough, true, &whole));
     for (size_t size = 0; size < enough; size += 4) {
@@ -130,7 +131,8 @@ TEST a_failed_add_leaves_the_builder_writable(void)
         for (size_t writer = 0; writer < FIRST_EXACT; writer++) {
             pfc_error err = {0};
             pfc_sink out = SINK_IN(output);
-            ASSERT_STATUS(PFC_OK, pfc_memprof_write(&builder, writers[writer], builder.schema, &out));
+            ASSERT_STATUS(PFC_OK,
+                          pfc_memprof_write(&builder, writers[writer], builder.schema, &out));
             ASSERT_EQ(sites_added[i], count_sites(contents_of(&out), &err));
             ASSERT_STATUS(PFC_OK, err.status);
         }
@@ -178,10 +180,14 @@ GREATEST_MAIN_DEFS();
 int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
-    for (size_t writer = 0; writer < WRITERS; writer++) RUN_TEST1(what_was_added_is_read_back, writer);
-    for (size_t writer = 0; writer < WRITERS; writer++) RUN_TEST1(every_truncation_is_refused_on_opening, writer);
-    for (size_t writer = 0; writer < WRITERS; writer++) RUN_TEST1(every_arena_gives_the_whole_file_or_none_of_it, writer);
-    for (size_t writer = 0; writer < WRITERS; writer++) RUN_TEST1(a_sink_that_fails_at_any_byte_is_reported, writer);
+    for (size_t writer = 0; writer < WRITERS; writer++)
+        RUN_TEST1(what_was_added_is_read_back, writer);
+    for (size_t writer = 0; writer < WRITERS; writer++)
+        RUN_TEST1(every_truncation_is_refused_on_opening, writer);
+    for (size_t writer = 0; writer < WRITERS; writer++)
+        RUN_TEST1(every_arena_gives_the_whole_file_or_none_of_it, writer);
+    for (size_t writer = 0; writer < WRITERS; writer++)
+        RUN_TEST1(a_sink_that_fails_at_any_byte_is_reported, writer);
     RUN_TEST(a_failed_add_leaves_the_builder_writable);
     RUN_TEST(a_context_reaches_every_function_that_a_compiler_asks_about);
     RUN_TEST(a_seed_of_0_asks_the_port);

@@ -52,7 +52,7 @@ static pfc_status build_and_write(size_t size, size_t scratch_size, pfc_sink *ou
     pfc_sample_profile profile;
     pfc_error err = {0};
     build(&profile, &arena);
-    return pfc_sample_write_text(&profile, out, &scratch, &err);
+    return pfc_sample_write_text(&profile, &scratch, out, &err);
 }
 
 TEST a_built_profile_is_written_in_llvms_order(void)
@@ -92,7 +92,7 @@ static pfc_status rewrite(pfc_bytes text, pfc_sink *out, pfc_error *err)
     pfc_sample_profile profile;
     pfc_sample_init(&profile, &arena);
     if (pfc_sample_read(&profile, text, NULL, &scratch, err) != PFC_OK) return err->status;
-    return pfc_sample_write_text(&profile, out, &scratch, err);
+    return pfc_sample_write_text(&profile, &scratch, out, err);
 }
 
 TEST reads_as(const char *text, const char *expected)

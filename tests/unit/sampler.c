@@ -79,7 +79,7 @@ static bool open_capture(const pfc_sink *out)
     pfc_log log = {.file = contents_of(out)};
     pfc_capture capture;
     err = (pfc_error){0};
-    return pfc_log_next(&log, &arena, &capture, &err) == PFC_OK &&
+    return pfc_log_next(&log, &capture, &arena, &err) == PFC_OK &&
            capture.kind == PFC_CAPTURE_SAMPLES && open_numbers(capture.numbers);
 }
 

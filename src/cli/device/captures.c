@@ -100,7 +100,7 @@ static sorted_log sort_log(const cli_input *input, const cli_program *program, p
     for (pfc_log log = {.file = input->file.bytes};; found++) {
         pfc_capture capture;
         pfc_error err = {0};
-        pfc_status status = pfc_log_next(&log, arena, &capture, &err);
+        pfc_status status = pfc_log_next(&log, &capture, arena, &err);
         if (status == PFC_NOT_FOUND) break;
         if (status == PFC_NO_SPACE) cli_need(NULL);
         size_t line = line_at(&lines, status == PFC_OK ? capture.offset : err.offset);

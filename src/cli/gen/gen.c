@@ -131,7 +131,7 @@ static pfc_status write_profile(const job *self, pfc_sink *out, pfc_error *err)
         status = pfc_sample_nest(&profile, options->also_in_base, self->scratch);
     if (status) return status;
     drop_initializers(&profile);
-    return pfc_sample_write(&profile, &options->encoding, out, self->scratch, err);
+    return pfc_sample_write(&profile, &options->encoding, self->scratch, out, err);
 }
 
 static void write_output(job *self)
@@ -148,8 +148,8 @@ static void write_output(job *self)
     do {
         err = (pfc_error){0};
         pfc_arena_rewind(self->profile_arena, empty);
-        status = is_listing ? pfc_gen_write_unsymbolized(self->gen, options->origin, out,
-                                                         self->profile_arena)
+        status = is_listing ? pfc_gen_write_unsymbolized(self->gen, options->origin,
+                                                         self->profile_arena, out)
                             : write_profile(self, out, &err);
     } while (status == PFC_NO_SPACE && !out->position && pfc_gen_fold(self->gen));
     if (status != PFC_OK && status != PFC_SINK_FAILED) {

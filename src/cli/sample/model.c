@@ -80,7 +80,7 @@ void cli_sample_put(pfc_sample_profile *profile, const pfc_sample_encoding *enco
     pfc_error err = {0};
     pfc_arena *scratch = cli_arena_open();
     cli_sample_require(profile->status);
-    pfc_status status = pfc_sample_write(profile, encoding, out, scratch, &err);
+    pfc_status status = pfc_sample_write(profile, encoding, scratch, out, &err);
     if (status == PFC_UNSUPPORTED) cli_fail("%s: not written: %s", path, cli_error_text(&err));
     if (status != PFC_SINK_FAILED) cli_sample_require(status);
     cli_arena_close(scratch);

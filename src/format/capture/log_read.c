@@ -191,7 +191,7 @@ static bool take_header(uint8_t *numbers, size_t size, pfc_capture *capture)
     return pfc_ok(&in);
 }
 
-pfc_status pfc_log_next(pfc_log *log, pfc_arena *arena, pfc_capture *capture, pfc_error *err)
+pfc_status pfc_log_next(pfc_log *log, pfc_capture *capture, pfc_arena *arena, pfc_error *err)
 {
     pfc_cursor in = pfc_cursor_over(log->file, "capture", err);
     capture_line line;

@@ -143,7 +143,8 @@ uint32_t pfc_heap_add_allocation(pfc_memprof_builder *builder, uint64_t function
     return pfc_heap_set_info(builder, &site, info) ? append(builder, &site, function) : PFC_NONE;
 }
 
-uint32_t pfc_heap_add_copy(pfc_memprof_builder *builder, uint64_t function, const pfc_heap_site *site)
+uint32_t pfc_heap_add_copy(pfc_memprof_builder *builder, uint64_t function,
+                           const pfc_heap_site *site)
 {
     uint32_t values = builder->values.count, id = append(builder, site, function);
     builder->values.count = values; /* A failure must not take back what is shared. */

@@ -99,8 +99,8 @@ static void read_sampled(reader *self)
     add(self, datum);
 }
 
-pfc_status pfc_memprof_read_data(const pfc_memprof *profile, pfc_arena *arena,
-                                 const pfc_memprof_datum **data, size_t *count, pfc_error *err)
+pfc_status pfc_memprof_read_data(const pfc_memprof *profile, const pfc_memprof_datum **data,
+                                 size_t *count, pfc_arena *arena, pfc_error *err)
 {
     reader self = {pfc_memprof_cursor(profile, pfc_memprof_part(profile, PFC_RADIX_DATA), err),
                    arena, PFC_ARRAY_OF(pfc_bytes), PFC_ARRAY_OF(pfc_memprof_datum), 0};

@@ -89,7 +89,8 @@ PFC_MUST_USE uint32_t pfc_heap_add_allocation(pfc_memprof_builder *builder, uint
 PFC_MUST_USE uint32_t pfc_heap_add_call(pfc_memprof_builder *builder, uint64_t function,
                                         uint32_t stack, const uint64_t *callees, size_t count);
 
-/* The same for an unlinked site that pfc_heap_set_info has filled in. Its copies share its values. */
+/* The same for an unlinked site that pfc_heap_set_info has filled in. Its copies share its values.
+ */
 PFC_MUST_USE uint32_t pfc_heap_add_copy(pfc_memprof_builder *builder, uint64_t function,
                                         const pfc_heap_site *site);
 

@@ -123,7 +123,8 @@ bool pfc_memprof_next_record(const pfc_memprof *profile, pfc_table_walk *walk,
 
 /* ---- Sites ---- */
 
-__attribute__((cold, noinline)) bool pfc_memprof_fail_missing(const pfc_memprof_site *site, pfc_error *err)
+__attribute__((cold, noinline)) bool pfc_memprof_fail_missing(const pfc_memprof_site *site,
+                                                              pfc_error *err)
 {
     pfc_cursor in = pfc_memprof_cursor(site->profile, site->at, err);
     pfc_fail(&in, PFC_MALFORMED, "bad frame or stack");
@@ -136,7 +137,8 @@ void pfc_memprof_fail_too_deep(const pfc_cursor *in)
 }
 
 /* Reads the radix array's word that lies `words` past the site's place, and moves past it. */
-PFC_APART static inline uint32_t read_radix_word(pfc_memprof_site *site, uint32_t words, pfc_error *err)
+PFC_APART static inline uint32_t read_radix_word(pfc_memprof_site *site, uint32_t words,
+                                                 pfc_error *err)
 {
     const uint8_t *end = pfc_memprof_part(site->profile, PFC_RADIX_RECORD_ITEMS);
     if (site->at > end || words >= (size_t)(end - site->at) / 4)

@@ -151,7 +151,7 @@ void pfc_sample_put_text(const pfc_sample_order *order, bool split, pfc_sink *ou
     }
 }
 
-pfc_status pfc_sample_write_text(pfc_sample_profile *profile, pfc_sink *out, pfc_arena *scratch,
+pfc_status pfc_sample_write_text(pfc_sample_profile *profile, pfc_arena *scratch, pfc_sink *out,
                                  pfc_error *err)
 {
     pfc_mark mark = pfc_arena_mark(scratch);

@@ -187,8 +187,8 @@ static bool write_all(writer *self, pfc_sink *out)
     return true;
 }
 
-pfc_status pfc_gen_write_unsymbolized(const pfc_gen *gen, pfc_gen_origin origin, pfc_sink *out,
-                                      pfc_arena *scratch)
+pfc_status pfc_gen_write_unsymbolized(const pfc_gen *gen, pfc_gen_origin origin, pfc_arena *scratch,
+                                      pfc_sink *out)
 {
     if (!gen->options.keep_all_branches) return PFC_INVALID;
     pfc_mark mark = pfc_arena_mark(scratch);

@@ -203,7 +203,7 @@ static void load_data(const loader *self)
 {
     const pfc_memprof_datum *data;
     size_t count;
-    if (pfc_memprof_read_data(self->profile, self->scratch, &data, &count, self->err) != PFC_OK)
+    if (pfc_memprof_read_data(self->profile, &data, &count, self->scratch, self->err) != PFC_OK)
         return;
     for (size_t i = 0; i < count && is_ok(self); i++)
         need_room(self, pfc_memprof_add_datum(self->builder, &data[i]) == PFC_OK);

@@ -48,7 +48,7 @@ static pfc_status write_file(pfc_sample_profile *profile, pfc_sample_encoding en
 }
 
 pfc_status pfc_sample_write(pfc_sample_profile *profile, const pfc_sample_encoding *encoding,
-                            pfc_sink *out, pfc_arena *scratch, pfc_error *err)
+                            pfc_arena *scratch, pfc_sink *out, pfc_error *err)
 {
     pfc_mark mark = pfc_arena_mark(scratch);
     pfc_status status = write_file(profile, *encoding, out, scratch, err);

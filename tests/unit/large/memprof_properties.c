@@ -58,8 +58,10 @@ TEST the_stated_arena_is_enough_for_any_full_builder(void)
         uint32_t n[5];
         for (int i = 0; i < 5; i++) n[i] = 1 + random_below(&state, 1U << random_below(&state, 10));
         const pfc_memprof_capacity capacity = {n[0], n[1], n[2], n[3], n[4]};
-        size_t writer = (size_t)round % WRITERS, size = PFC_MEMPROF_ARENA_SIZE(n[0], n[1], n[2], n[3], n[4]);
-        if (writer > PFC_MEMPROF_NEWEST) size += PFC_MEMPROF_EXACT_SIZE(n[0], n[1], n[2], n[3], n[4]);
+        size_t writer = (size_t)round % WRITERS,
+               size = PFC_MEMPROF_ARENA_SIZE(n[0], n[1], n[2], n[3], n[4]);
+        if (writer > PFC_MEMPROF_NEWEST)
+            size += PFC_MEMPROF_EXACT_SIZE(n[0], n[1], n[2], n[3], n[4]);
         pfc_arena arena = arena_over((uint8_t *)memory + 1, size);
         pfc_memprof_builder builder;
         pfc_sink counter = {0};
@@ -68,12 +70,14 @@ TEST the_stated_arena_is_enough_for_any_full_builder(void)
         ASSERT_STATUS(PFC_OK, pfc_memprof_reserve(&builder, &capacity));
         fill(&builder, &capacity);
         ASSERT_STATUS(PFC_OK, pfc_memprof_randomize_hotness(&builder, &seed, NULL));
-        ASSERT_STATUS(PFC_OK, pfc_memprof_write(&builder, writers[writer], builder.schema, &counter));
+        ASSERT_STATUS(PFC_OK,
+                      pfc_memprof_write(&builder, writers[writer], builder.schema, &counter));
     }
     PASS();
 }
 
-static pfc_status load_and_merge(pfc_bytes file, size_t own_size, size_t scratch_size, size_t total_size)
+static pfc_status load_and_merge(pfc_bytes file, size_t own_size, size_t scratch_size,
+                                 size_t total_size)
 {
     pfc_arena own = arena_over(memory, own_size), scratch = arena_over(spare, scratch_size);
     pfc_arena total = arena_over(memory + PFC_COUNT(memory) / 2, total_size);
@@ -88,7 +92,8 @@ static pfc_status load_and_merge(pfc_bytes file, size_t own_size, size_t scratch
                                             : pfc_memprof_open(&profile, file, &err);
     if (status == PFC_OK && file.data[0] != '-')
         status = pfc_memprof_load(&builder, &profile, &scratch, &err);
-    for (int i = 0; i < 2 && status == PFC_OK; i++) status = pfc_memprof_merge(&merger, &builder, 3);
+    for (int i = 0; i < 2 && status == PFC_OK; i++)
+        status = pfc_memprof_merge(&merger, &builder, 3);
     return status == PFC_OK ? pfc_memprof_write_yaml(&merger.total, NULL, &counter) : status;
 }
 
@@ -100,7 +105,8 @@ static bool survives_every_arena(pfc_bytes file)
                                       load_and_merge(file, PLENTY, size, PLENTY),
                                       load_and_merge(file, PLENTY, PLENTY, size)};
         for (size_t i = 0; i < PFC_COUNT(results); i++)
-            if (results[i] != PFC_OK && (results[i] != PFC_NO_SPACE || size == PLENTY)) return false;
+            if (results[i] != PFC_OK && (results[i] != PFC_NO_SPACE || size == PLENTY))
+                return false;
         if (!results[0] && !results[1] && !results[2]) break;
     }
     return true;
@@ -119,9 +125,9 @@ TEST loading_and_merging_report_every_full_arena(void)
     ASSERT_STATUS(PFC_OK, pfc_memprof_add_datum(&builder, &datum));
     for (size_t writer = 0; writer <= WRITERS; writer++) {
         pfc_sink out = SINK_IN(file);
-        ASSERT_STATUS(PFC_OK, writer == WRITERS
-                                  ? pfc_memprof_write_yaml(&builder, NULL, &out)
-                                  : pfc_memprof_write(&builder, writers[writer], builder.schema, &out));
+        ASSERT_STATUS(PFC_OK, writer == WRITERS ? pfc_memprof_write_yaml(&builder, NULL, &out)
+                                                : pfc_memprof_write(&builder, writers[writer],
+                                                                    builder.schema, &out));
         ASSERT(survives_every_arena(contents_of(&out)));
     }
     PASS();

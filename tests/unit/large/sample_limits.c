@@ -44,7 +44,7 @@ static pfc_bytes encode(rig *self, pfc_sample_encoding encoding, int buffer)
 {
     pfc_sink out = SINK_IN(buffers[buffer]);
     pfc_status status =
-        pfc_sample_write(&self->profile, &encoding, &out, &self->scratch, &self->err);
+        pfc_sample_write(&self->profile, &encoding, &self->scratch, &out, &self->err);
     return status == PFC_OK ? contents_of(&out) : TEXT("");
 }
 
@@ -85,8 +85,8 @@ TEST every_sink_failure_is_reported(const struct variant *variant)
         size_t budget = size;
         pfc_sink out = sink_failing_after(&budget);
         pfc_error err = {0};
-        ASSERT_STATUS(PFC_SINK_FAILED, pfc_sample_write(&self.profile, &variant->encoding, &out,
-                                                        &self.scratch, &err));
+        ASSERT_STATUS(PFC_SINK_FAILED, pfc_sample_write(&self.profile, &variant->encoding,
+                                                        &self.scratch, &out, &err));
     }
     PASS();
 }
@@ -114,7 +114,7 @@ static pfc_status run_all(rig *self, pfc_bytes file, pfc_sample_profile *other, 
         pfc_sample_rename(profile, foo_as_bar, &bar, scratch) ||
         pfc_sample_flatten(profile, scratch) || pfc_sample_keep_hottest(profile, 2, scratch))
         return profile->status;
-    return pfc_sample_write(profile, &extbinary, out, scratch, &self->err);
+    return pfc_sample_write(profile, &extbinary, scratch, out, &self->err);
 }
 
 TEST any_arena_gives_the_same_file_or_none(const struct variant *variant)

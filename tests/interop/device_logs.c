@@ -119,7 +119,9 @@ TEST firmware_without_a_build_id_is_refused(void)
 TEST a_log_without_captures_is_named(void)
 {
     ASSERT_SHELL("printf 'boot\\nready\\n' >quiet.log\n"
-                 "refuses 'quiet.log: no capture found' " MERGE "quiet.log");
+                 "refuses 'quiet.log: no capture found' " MERGE "quiet.log\n"
+                 "refuses 'quiet.log: no capture found' \\\n"
+                 "  profcodec check quiet.log --binary-file $FIXTURES/heap/frozen/firmware.elf");
     PASS();
 }
 

@@ -138,9 +138,7 @@ static void refuse_time_scale(const cli_device_options *options)
         cli_fail("--time-scale needs a console log with a heap capture, and --binary-file");
 }
 
-/* Beside a program, text that is no profile is a log that lacks its captures. And a log may begin
- * like a text profile, of which detection searches only the start. */
-static bool is_log(const cli_input *input)
+bool cli_is_log(const cli_input *input)
 {
     pfc_bytes file = input->file.bytes;
     if (input->format == PFC_FORMAT_INSTR_TEXT && pfc_detect_text(file) == PFC_FORMAT_UNKNOWN)
@@ -161,7 +159,7 @@ void cli_expand_captures(const cli_options *common, const cli_device_options *op
     cli_batch expanded = {.failure_mode = batch->failure_mode};
     cli_captures shared = {.options = options};
     for (cli_input *input = batch->inputs; input < batch->inputs + batch->count; input++) {
-        if (!cli_input_load(input) || !is_log(input)) {
+        if (!cli_input_load(input) || !cli_is_log(input)) {
             cli_input_unload(input);
             cli_batch_append(&expanded, *input);
             continue;

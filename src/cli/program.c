@@ -1,5 +1,7 @@
 #include "cli/program.h"
 
+#include "profile/heap/resolve.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +11,14 @@ void cli_program_check(cli_program *program, const pfc_error *err)
     if (err->status == PFC_UNSUPPORTED)
         cli_fail("%s: %s", program->input.path, cli_error_text(err));
     if (err->status != PFC_OK) cli_input_fail(&program->input, err);
+}
+
+void cli_program_warn_of_line_tables(const cli_program *program, pfc_bytes file)
+{
+    if (file.size)
+        cli_warn("%s: %.*s has only line tables, so a heap profile cannot match "
+                 "there; " PFC_LINE_TABLES_ADVICE,
+                 program->input.path, (int)file.size, (const char *)file.data);
 }
 
 cli_program *cli_program_open(const char *path)

@@ -194,6 +194,7 @@ static void tell_all(const heap_log *log)
          "more blocks");
     tell(log, cli_warn, log->without_source,
          "come from code without debug info, and count towards its callers; compile it with -g");
+    cli_program_warn_of_line_tables(log->captures->program, log->resolver.file_with_only_lines);
     if (log->total.blocks == 0)
         cli_warn("%s: the recorder saw no allocation", path);
     else if (log->lacks_accesses && log->captures->options->time_scale > 1)

@@ -53,9 +53,12 @@ static bool resolve(loading *self, const char *binary, pfc_memprof_builder *buil
     if (pfc_dump_symbolize(&self->dump, placement, &self->resolver) != PFC_OK)
         cli_program_check(program, &self->err);
     pfc_posix_input_release(&program->input.file, program->input.file.bytes);
-    if (pfc_dump_resolve(&self->dump, placement, &self->resolver, &self->outcome) != PFC_OK)
+    if (pfc_dump_resolve(&self->dump, placement, &self->resolver, &self->outcome) != PFC_OK) {
+        if (self->err.status == PFC_UNSUPPORTED) cli_program_check(program, &self->err);
         return self->err.status == PFC_LIMIT ? cli_input_reject(self->input, "%s", self->err.what)
                                              : cli_input_reject_error(self->input, &self->err);
+    }
+    cli_program_warn_of_line_tables(program, self->resolver.file_with_only_lines);
     if (self->outcome.dropped && !self->outcome.kept)
         return cli_input_reject(self->input,
                                 "no allocation's stack has debug info in %s; compile with -gmlt "

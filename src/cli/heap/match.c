@@ -248,6 +248,7 @@ int cli_match(int argc, char **argv)
                  self.binary);
     if ((self.prints_match_info ? pfc_fit_contexts : pfc_fit_places)(&fit, &loaded) != PFC_OK)
         check_fit(&fit, &input, program);
+    cli_program_warn_of_line_tables(program, fit.file_with_only_lines);
     pfc_sink *out = cli_output_open(self.output, CLI_TEXT);
     (self.prints_match_info ? print_match_info : print_report)(&fit, out);
     cli_output_close(out, PFC_OK);

@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "format/memprof/model.h"
 #include "profile/heap/match.h"
+#include "profile/heap/resolve.h"
 
 /* Returns whether all is still well. */
 static bool fits(pfc_fit *fit, bool did_fit)
@@ -61,9 +62,13 @@ typedef void visit_fn(pfc_fit *fit, pfc_inline_chain chain, pfc_callee callee);
 static void walk_program(pfc_fit *fit, visit_fn *visit)
 {
     pfc_inline_chain chain = {0};
-    for (uint64_t address = 0; address != UINT64_MAX && fits(fit, true); address = chain.end)
-        if (pfc_symbolize(fit->symbolizer, address, &chain, fit->err) == PFC_OK)
-            visit(fit, chain, pfc_callee_between(fit->finder, address, chain.end));
+    for (uint64_t address = 0; address != UINT64_MAX && fits(fit, true); address = chain.end) {
+        if (pfc_symbolize(fit->symbolizer, address, &chain, fit->err) != PFC_OK) continue;
+        const pfc_source_frame *outer = &chain.frames[chain.count - 1];
+        if (pfc_has_only_line_tables(outer) && find(&fit->functions, outer->guid))
+            fit->file_with_only_lines = outer->file;
+        visit(fit, chain, pfc_callee_between(fit->finder, address, chain.end));
+    }
 }
 
 /* ---- Places ---- */

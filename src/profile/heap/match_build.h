@@ -47,6 +47,8 @@ typedef struct pfc_fit {
     pfc_error *err;
     /* Results. */
     pfc_set places, functions, matches;
+    pfc_bytes
+        file_with_only_lines; /* Of some function of the profile's that has only those, or empty. */
     /* Private. */
     pfc_array call;
 } pfc_fit;

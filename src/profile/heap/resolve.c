@@ -21,7 +21,7 @@ typedef struct chain_frame {
 
 typedef struct function {
     uint64_t guid;
-    pfc_bytes name;
+    pfc_bytes name, file_with_only_lines;
     uint32_t rank;        /* In the order of first call sites, from 1; or 0. */
     uint32_t allocations; /* How many sites it has; in the end, where its next one goes. */
 } function;
@@ -65,6 +65,18 @@ static bool is_in_runtime(pfc_bytes path)
            pfc_bytes_equal(file, PFC_TEXT("memprof_new_delete.cpp"));
 }
 
+bool pfc_has_only_line_tables(const pfc_source_frame *frame)
+{
+    if (frame->line_offset != frame->line || frame->name.size == 0) return false;
+    /* What compilers make up has no first line either, nor has assembly. The runtime may lack it.
+     */
+    pfc_bytes extension = pfc_bytes_from(frame->file, pfc_find_last_byte(frame->file, '.'));
+    return frame->name.data[0] != '_' && frame->name.data[0] != '.' &&
+           !pfc_bytes_equal(extension, PFC_TEXT(".s")) &&
+           !pfc_bytes_equal(extension, PFC_TEXT(".S")) &&
+           pfc_find(frame->file, PFC_TEXT("compiler-rt/")) == frame->file.size;
+}
+
 static void symbolize(pfc_heap_resolver *self, place *at)
 {
     pfc_inline_chain chain;
@@ -78,7 +90,10 @@ static void symbolize(pfc_heap_resolver *self, place *at)
         const pfc_source_frame *source = &chain.frames[i];
         uint32_t id = pfc_set_intern(&self->functions, self->scratch, &source->guid);
         if (!fits(self, id != PFC_NONE)) return;
-        PFC_ITEMS(self->functions.array, function)[id].name = source->name;
+        function *known = pfc_array_at(&self->functions.array, id);
+        known->name = source->name;
+        self->has_first_lines |= source->line_offset != source->line;
+        if (pfc_has_only_line_tables(source)) known->file_with_only_lines = source->file;
         frames[i] = (chain_frame){id, source->line_offset, source->column, PFC_NONE};
     }
     *at = (place){at->address,           first,    (uint32_t)chain.count,
@@ -233,6 +248,8 @@ pfc_status pfc_resolve_context(pfc_heap_resolver *resolver, const uint64_t *addr
     const place *leaf = place_at(resolver, ids[0]);
     for (uint32_t i = 0; i < leaf->count; i++) {
         function *owner = function_at(resolver, frame_at(resolver, leaf, i)->function);
+        if (owner->file_with_only_lines.size)
+            resolver->file_with_only_lines = owner->file_with_only_lines;
         if (owner->allocations++ == 0)
             fits(resolver, pfc_heap_add_record(resolver->builder, owner->guid) != PFC_NONE);
     }
@@ -279,6 +296,9 @@ static bool call_before(const void *resolver, uint32_t a, uint32_t b)
 
 pfc_status pfc_resolver_finish(pfc_heap_resolver *resolver)
 {
+    if (resolver->file_with_only_lines.size && !resolver->has_first_lines)
+        pfc_error_set(resolver->err, PFC_UNSUPPORTED,
+                      "line tables alone cannot place allocations; " PFC_LINE_TABLES_ADVICE);
     uint32_t count = resolver->calls.array.count;
     const uint32_t *order = pfc_sorted_ids(resolver->scratch, count, call_before, resolver);
     bool did_fit = fits(resolver, order) && add_allocations(resolver);

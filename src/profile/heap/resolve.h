@@ -6,6 +6,13 @@
 #include "format/memprof/model.h"
 #include "profcodec/symbolize.h"
 
+/* Whether a frame is from code built with only -gline-tables-only. Its line offset and GUID are
+ * then not those that a compiler looks for, and functions that inline nothing have no frames at
+ * all. */
+bool pfc_has_only_line_tables(const pfc_source_frame *frame);
+
+#define PFC_LINE_TABLES_ADVICE "compile with -g, or add -fdebug-info-for-profiling"
+
 typedef struct pfc_heap_resolver {
     pfc_memprof_builder *builder;
     pfc_symbolizer *symbolizer;
@@ -15,7 +22,9 @@ typedef struct pfc_heap_resolver {
      * that were kept it is from. */
     const uint32_t *context_of_site;
     uint64_t allocation_count;
+    pfc_bytes file_with_only_lines; /* Of some allocation with only line tables, or empty. */
     /* Private. */
+    bool has_first_lines;
     pfc_set places, functions, calls;
     pfc_array contexts, frames, stack;
     uint32_t *recent;
@@ -47,7 +56,8 @@ uint32_t pfc_resolve_stack(pfc_heap_resolver *resolver, const uint64_t *addresse
 PFC_MUST_USE pfc_status pfc_resolve_context(pfc_heap_resolver *resolver, const uint64_t *addresses,
                                             size_t count, const pfc_memprof_info *info);
 
-/* Gives the builder the sites of all contexts. Call it once, last. */
+/* Gives the builder the sites of all contexts. Call it once, last.
+ * PFC_UNSUPPORTED  The stacks have only line tables throughout. */
 PFC_MUST_USE pfc_status pfc_resolver_finish(pfc_heap_resolver *resolver);
 
 /* The name of a function in any of the frames. */

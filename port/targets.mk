@@ -19,7 +19,8 @@ m3.cpu := -mcpu=cortex-m3
 m3.machine := mps2-an385
 m3.board := mps2
 # QEMU warns if the board's Ethernet has no peer, so it gets one that reaches nothing.
-m3.options := -nic user,restrict=on
+# With IPv6, that one would complain every ten minutes that the board does not listen.
+m3.options := -nic user,restrict=on,ipv6=off
 
 m4f.triple := thumbv7em-none-eabihf
 m4f.cpu := -mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard

@@ -31,8 +31,8 @@ typedef struct pfc_heap_options {
     uint32_t (*mask_interrupts)(void);
     void (*restore_interrupts)(uint32_t mask);
 
-    /* Required, and called with interrupts masked. It counts up and wraps at 2^32, and so do
-     * lifetimes: milliseconds serve for 49 days, but a cycle counter only for seconds. */
+    /* Required, and called with interrupts masked. It counts up, and wraps at 2^32. For a clock
+     * much faster than milliseconds, see pfc_heap_keep_time. */
     uint32_t (*clock)(void);
     uint32_t ticks_per_second;
 
@@ -61,7 +61,7 @@ typedef struct pfc_heap_options {
 /* What counting accesses adds to that. */
 #define PFC_HEAP_ACCESS_ARENA_SIZE(contexts, blocks)                  \
     (((size_t)(contexts) + (contexts) / 8 + 1) * 4 * sizeof(void *) + \
-     ((size_t)(blocks) + 1) * 3 * sizeof(void *) + 8)
+     ((size_t)(blocks) + 1) * 5 * sizeof(void *) + 8)
 
 /* Starts recording, or starts anew, with empty tables that stay in `arena`. Nothing may record
  * meanwhile. After a failure the recorder records nothing.
@@ -92,6 +92,12 @@ void pfc_heap_record_free(pfc_heap_recorder *recorder, const void *block);
 
 /* Counts `count` accesses to the live block that holds `address`, if there is one. */
 void pfc_heap_record_access(pfc_heap_recorder *recorder, const void *address, uint32_t count);
+
+/* Lifetimes may span any number of the clock's wraps, if the recorder looks at it once in every
+ * 2^31 ticks: 24 days in milliseconds, 35 minutes in microseconds. Frees and captures do. If the
+ * program may go longer without either, call this from a timer. It masks interrupts for one pass
+ * over the live blocks. */
+void pfc_heap_keep_time(pfc_heap_recorder *recorder);
 
 /* ---- Output ---- */
 
@@ -146,11 +152,12 @@ struct pfc_heap_recorder {
     struct pfc_heap_context **context_buckets;
     struct pfc_heap_block **block_buckets, *spare_blocks;
     uint32_t context_shift, block_shift;
-    uint8_t tally_size; /* Of the access counts before each context. */
-    bool saw_access;
+    size_t tally_size; /* Of the access counts before each context. */
+    size_t saw_access; /* A word is the cheapest to reach on a Cortex-M0. */
     uint8_t *pool, *pool_next, *pool_end;
     struct pfc_heap_spans *spans;
     uint32_t serial;
+    pfc_heap_total kept; /* The clock at the last pfc_heap_keep_time, as if it never wrapped. */
     pfc_heap_amount folded[2];
 };
 

@@ -14,6 +14,13 @@ uint32_t pfc_board_ticks(void);
 void pfc_board_start_microseconds(void);
 uint32_t pfc_board_microseconds(void);
 
+/* Has a third timer raise interrupt 10 at this interval, of up to an hour. The caller defines its
+ * handler, which must clear it. */
+enum { PFC_BOARD_ALARM_INTERRUPT = 10 };
+void pfc_board_start_alarm(uint32_t seconds);
+void pfc_board_clear_alarm(void);
+void pfc_board_alarm_handler(void);
+
 /* A pfc_write_fn for the console's UART, at 115200 baud. It sets the UART up on first use and waits
  * for each byte. `context` is unused. */
 bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size);

@@ -16,11 +16,14 @@ enum { ENABLED = 4, USB_BRIDGE_PIN = 24, BAUD_115200 = 0x01d7e000 };
 enum {
     START_TIMER = 0x000 / 4,
     CAPTURE = 0x040 / 4,
+    COMPARED = 0x140 / 4,
+    SHORTCUTS = 0x200 / 4,
+    ENABLE_INTERRUPTS = 0x304 / 4,
     BIT_MODE = 0x508 / 4,
     PRESCALER = 0x510 / 4,
     CAPTURED = 0x540 / 4
 };
-enum { BITS_32 = 3 };
+enum { BITS_32 = 3, DIVIDE_BY_16 = 4 };
 
 const uint32_t pfc_board_clock_hz = 16000000;
 
@@ -35,12 +38,12 @@ uint32_t pfc_board_ticks(void)
     return TIMER0[CAPTURED];
 }
 
-/* QEMU gives this timer 32 bits. On silicon only timer 0 has more than 16. */
+/* QEMU gives these timers 32 bits. On silicon only timer 0 has more than 16. */
 #define TIMER1 ((volatile uint32_t *)0x40009000)
+#define TIMER2 ((volatile uint32_t *)0x4000a000)
 
 void pfc_board_start_microseconds(void)
 {
-    enum { DIVIDE_BY_16 = 4 };
     TIMER1[BIT_MODE] = BITS_32;
     TIMER1[PRESCALER] = DIVIDE_BY_16;
     TIMER1[START_TIMER] = 1;
@@ -50,6 +53,22 @@ uint32_t pfc_board_microseconds(void)
 {
     TIMER1[CAPTURE] = 1;
     return TIMER1[CAPTURED];
+}
+
+void pfc_board_start_alarm(uint32_t seconds)
+{
+    enum { COMPARE = CAPTURED, CLEAR_ON_COMPARE = 1, INTERRUPT_ON_COMPARE = 1 << 16 };
+    TIMER2[BIT_MODE] = BITS_32;
+    TIMER2[PRESCALER] = DIVIDE_BY_16;
+    TIMER2[COMPARE] = seconds * 1000000;
+    TIMER2[SHORTCUTS] = CLEAR_ON_COMPARE;
+    TIMER2[ENABLE_INTERRUPTS] = INTERRUPT_ON_COMPARE;
+    TIMER2[START_TIMER] = 1;
+}
+
+void pfc_board_clear_alarm(void)
+{
+    TIMER2[COMPARED] = 0;
 }
 
 bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size)

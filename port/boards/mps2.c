@@ -39,6 +39,22 @@ uint32_t pfc_board_microseconds(void)
     return FPGA_IO[COUNTER];
 }
 
+#define DUAL_TIMER ((volatile uint32_t *)0x40002000)
+enum { LOAD = 0x0 / 4, CONTROL = 0x8 / 4, CLEAR_INTERRUPT = 0xc / 4 };
+
+void pfc_board_start_alarm(uint32_t seconds)
+{
+    enum { BITS_32 = 0x02, DIVIDE_BY_256 = 0x08, INTERRUPT = 0x20, PERIODIC = 0x40, ENABLE = 0x80 };
+    DUAL_TIMER[CONTROL] = BITS_32 | DIVIDE_BY_256 | INTERRUPT | PERIODIC;
+    DUAL_TIMER[LOAD] = seconds * (CLOCK_HZ / 256);
+    DUAL_TIMER[CONTROL] |= ENABLE;
+}
+
+void pfc_board_clear_alarm(void)
+{
+    DUAL_TIMER[CLEAR_INTERRUPT] = 1;
+}
+
 bool pfc_board_uart_write(void *context, const uint8_t *data, size_t size)
 {
     (void)context;

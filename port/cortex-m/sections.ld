@@ -1,5 +1,6 @@
 /* The layout of a program on an emulated board, whose own script defines FLASH and RAM. */
 ENTRY(Reset_Handler)
+PROVIDE(pfc_board_alarm_handler = IRQ_Handler);
 
 SECTIONS
 {

@@ -13,6 +13,7 @@ extern uint8_t pfc_data_image[], pfc_data_start[], pfc_data_end[], pfc_bss_start
 extern uint8_t pfc_stack_guard[];
 extern handler *const pfc_constructors[], *const pfc_constructors_end[];
 extern handler *const pfc_destructors[], *const pfc_destructors_end[];
+extern handler pfc_board_alarm_handler;
 
 int main(int argc, char **argv);
 
@@ -67,7 +68,9 @@ __attribute__((section(".vectors"), used)) static const struct {
 } vectors = {pfc_free_ram_end,
              {Reset_Handler, fault, TIMES_4(fault), TIMES_4(fault), SVC_Handler, fault, fault,
               PendSV_Handler, SysTick_Handler},
-             {TIMES_4(TIMES_4(IRQ_Handler)), TIMES_4(TIMES_4(IRQ_Handler))}};
+             {TIMES_4(IRQ_Handler), TIMES_4(IRQ_Handler), IRQ_Handler, IRQ_Handler,
+              pfc_board_alarm_handler, IRQ_Handler, TIMES_4(IRQ_Handler),
+              TIMES_4(TIMES_4(IRQ_Handler))}};
 
 static void enable_fpu(void)
 {

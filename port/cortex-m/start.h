@@ -25,7 +25,7 @@ _Noreturn void pfc_shut_down(int status);
 void SVC_Handler(void);
 void PendSV_Handler(void);
 void SysTick_Handler(void);
-/* Every external interrupt; IPSR tells which. */
+/* Every external interrupt, but for the board's alarm if that is in use; IPSR tells which. */
 void IRQ_Handler(void);
 
 #endif

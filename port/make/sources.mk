@@ -25,4 +25,4 @@ profcodec.cortex_m += port/cortex-m/interrupts.c port/cortex-m/sampler.c port/co
 
 # The heap recorder's hold on newlib's allocator, and the functions that it wraps.
 profcodec.newlib_heap += port/heap/newlib.c
-profcodec.newlib_wrapped += malloc calloc realloc free strdup strndup
+profcodec.newlib_wrapped += malloc calloc realloc free strdup strndup memalign aligned_alloc

@@ -108,10 +108,9 @@ PFC_ALWAYS_INLINE uint32_t hash_chain(const pfc_heap_recorder *self, const pfc_h
 
 /* Blocks tend to lie at equal steps, some of which the golden ratio puts in a few buckets. This
  * factor was found by search, to spread every multiple of 8 up to 264 well. */
-PFC_ALWAYS_INLINE pfc_heap_block **bucket_of(const pfc_heap_recorder *self, const void *block)
+PFC_ALWAYS_INLINE pfc_heap_block **bucket_of(const pfc_heap_recorder *self, uintptr_t address)
 {
-    return &self->block_buckets[(uint32_t)(uintptr_t)block * UINT32_C(0x898d43dd) >>
-                                self->block_shift];
+    return &self->block_buckets[(uint32_t)address * UINT32_C(0x898d43dd) >> self->block_shift];
 }
 
 PFC_ALWAYS_INLINE void add_block(pfc_heap_recorder *self, pfc_heap_context *context,
@@ -128,10 +127,10 @@ PFC_ALWAYS_INLINE void add_block(pfc_heap_recorder *self, pfc_heap_context *cont
     entry->size = size;
     entry->context = context;
     self->spare_blocks = entry->next;
-    pfc_heap_block **bucket = bucket_of(self, block);
+    entry->since = self->options.clock();
+    pfc_heap_block **bucket = bucket_of(self, entry->address);
     entry->next = *bucket;
     *bucket = entry;
-    entry->birth = self->options.clock();
     if (PFC_RARELY(self->options.accesses)) self->options.accesses->watch(self, entry);
 }
 
@@ -159,15 +158,30 @@ void pfc_heap_record_free(pfc_heap_recorder *recorder, const void *block)
 {
     if (!recorder->options.mask_interrupts) return;
     uint32_t mask = recorder->options.mask_interrupts();
-    pfc_heap_block **link = bucket_of(recorder, block), *entry;
+    pfc_heap_block **link = bucket_of(recorder, (uintptr_t)block), *entry;
     while ((entry = *link) && entry->address != (uintptr_t)block) link = &entry->next;
     if (entry) {
         *link = entry->next;
         entry->next = recorder->spare_blocks;
         recorder->spare_blocks = entry;
-        uint32_t age = recorder->options.clock() - entry->birth;
-        pfc_heap_add(&entry->context->lifetime, age);
-        if (recorder->options.accesses) recorder->options.accesses->retire(recorder, entry, age);
+        uint32_t now = recorder->options.clock();
+        pfc_heap_add(&entry->context->lifetime, now - entry->since);
+        if (PFC_RARELY((now - (uint32_t)recorder->kept.low) >> 31)) pfc_heap_keep_time(recorder);
+        if (recorder->options.accesses) recorder->options.accesses->retire(recorder, entry);
+    }
+    recorder->options.restore_interrupts(mask);
+}
+
+void pfc_heap_keep_time(pfc_heap_recorder *recorder)
+{
+    if (!recorder->options.mask_interrupts) return;
+    uint32_t mask = recorder->options.mask_interrupts(), now = recorder->options.clock();
+    pfc_heap_add(&recorder->kept, now - (uint32_t)recorder->kept.low);
+    for (uint32_t bucket = pfc_heap_bucket_count(recorder); bucket-- > 0;) {
+        for (pfc_heap_block *block = recorder->block_buckets[bucket]; block; block = block->next) {
+            pfc_heap_add(&block->context->lifetime, now - block->since);
+            block->since = now;
+        }
     }
     recorder->options.restore_interrupts(mask);
 }
@@ -210,8 +224,12 @@ static pfc_status start(pfc_heap_recorder *self, pfc_arena *arena)
     self->context_shift = shift_for(contexts);
     self->block_buckets = (void *)(self->context_buckets + contexts + 1);
     self->block_shift = shift_for(blocks / 2);
-    pfc_heap_block *entry = self->spare_blocks = (void *)(self->block_buckets + blocks / 2 + 2);
-    for (; --blocks; entry++) entry->next = entry + 1;
+    pfc_heap_block *entry = (void *)(self->block_buckets + blocks / 2 + 2);
+    for (; blocks > 0; blocks--) {
+        entry->next = self->spare_blocks;
+        self->spare_blocks = entry++;
+    }
+    pfc_heap_keep_time(self);
     return PFC_OK;
 }
 

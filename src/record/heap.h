@@ -38,7 +38,7 @@ typedef struct pfc_heap_context {
     uint8_t depth;
     uint8_t gaps; /* Of pfc_heap_gap. */
     pfc_heap_amount total;
-    pfc_heap_total lifetime; /* In ticks, of the blocks that were freed. */
+    pfc_heap_total lifetime; /* In ticks, less what each live block has aged `since`. */
     uintptr_t stack[];
 } pfc_heap_context;
 
@@ -47,7 +47,7 @@ typedef struct pfc_heap_block {
     uintptr_t address;
     size_t size;
     pfc_heap_context *context;
-    uint32_t birth;
+    uint32_t since; /* Its birth, or the last pfc_heap_keep_time if that is later. */
 } pfc_heap_block;
 
 /* If accesses are counted, one of these comes just before each context: accesses, then density. */
@@ -69,14 +69,20 @@ static inline pfc_heap_context *pfc_heap_context_at(const pfc_heap_recorder *rec
     return (void *)(at + recorder->tally_size);
 }
 
+/* Of the live blocks. */
+static inline uint32_t pfc_heap_bucket_count(const pfc_heap_recorder *recorder)
+{
+    return (UINT32_MAX >> recorder->block_shift) + 1;
+}
+
 /* All but `start` are called with interrupts masked. */
 struct pfc_heap_access_counting {
     bool (*start)(pfc_heap_recorder *recorder, pfc_arena *arena);
     void (*watch)(pfc_heap_recorder *recorder, const pfc_heap_block *block);
     /* Adds the block to its context's tally, and forgets it. */
-    void (*retire)(pfc_heap_recorder *recorder, const pfc_heap_block *block, uint32_t age);
-    /* Adds a live block to `tally`. */
-    void (*peek)(const pfc_heap_recorder *recorder, const pfc_heap_block *block, uint32_t age,
+    void (*retire)(pfc_heap_recorder *recorder, const pfc_heap_block *block);
+    /* Sets `tally` to the context's, plus its live blocks with their ages up to `since`. */
+    void (*peek)(const pfc_heap_recorder *recorder, pfc_heap_context *context,
                  pfc_heap_tally tally);
 };
 

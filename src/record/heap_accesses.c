@@ -7,6 +7,7 @@ typedef struct span {
     uintptr_t start;
     const pfc_heap_block *block;
     uint32_t accesses; /* It saturates. */
+    pfc_heap_total birth;
 } span;
 
 /* The live blocks in order of address. */
@@ -54,6 +55,14 @@ static span *span_of(pfc_heap_spans *spans, const pfc_heap_block *block)
     return at;
 }
 
+/* A reading of the clock since the last pfc_heap_keep_time, as if it never wrapped. */
+PFC_APART static pfc_heap_total unwrap(const pfc_heap_recorder *recorder, uint32_t reading)
+{
+    pfc_heap_total time = recorder->kept;
+    pfc_heap_add(&time, reading - (uint32_t)time.low);
+    return time;
+}
+
 static void watch(pfc_heap_recorder *recorder, const pfc_heap_block *block)
 {
     pfc_heap_spans *spans = recorder->spans;
@@ -61,16 +70,17 @@ static void watch(pfc_heap_recorder *recorder, const pfc_heap_block *block)
     if (outer) outer->block->context->gaps |= PFC_HEAP_SUBDIVIDED;
     span *at = &spans->items[spans->count++];
     for (; at > spans->items && at[-1].start > block->address; at--) *at = at[-1];
-    *at = (span){block->address, block, 0};
+    *at = (span){block->address, block, 0, unwrap(recorder, block->since)};
     if (spans->lowest > block->address) spans->lowest = block->address;
     if (spans->highest < block->address + block->size)
         spans->highest = block->address + block->size;
 }
 
 /* LLVM's rule takes the mean of the blocks' densities, which no sums of their terms can give. */
-static void add_to_tally(pfc_heap_tally tally, const span *at, uint32_t age)
+static void add_to_tally(pfc_heap_tally tally, const span *at, pfc_heap_total now)
 {
     if (at->accesses == 0) return;
+    uint64_t age = pfc_heap_value_of(now) - pfc_heap_value_of(at->birth);
     uint64_t density = pfc_mul_div(at->accesses, UINT64_C(1) << PFC_HEAP_DENSITY_BITS,
                                    pfc_saturating_mul(at->block->size, age ? age : 1));
     density = pfc_saturating_add(density, pfc_heap_value_of(tally[1]));
@@ -78,18 +88,22 @@ static void add_to_tally(pfc_heap_tally tally, const span *at, uint32_t age)
     tally[1] = (pfc_heap_total){(size_t)density, (size_t)(density >> 32)};
 }
 
-static void retire(pfc_heap_recorder *recorder, const pfc_heap_block *block, uint32_t age)
+static void retire(pfc_heap_recorder *recorder, const pfc_heap_block *block)
 {
     pfc_heap_spans *spans = recorder->spans;
     span *at = span_of(spans, block);
-    add_to_tally(pfc_heap_tally_of(block->context), at, age);
+    add_to_tally(pfc_heap_tally_of(block->context), at,
+                 unwrap(recorder, recorder->options.clock()));
     for (const span *last = &spans->items[--spans->count]; at < last; at++) *at = at[1];
 }
 
-static void peek(const pfc_heap_recorder *recorder, const pfc_heap_block *block, uint32_t age,
-                 pfc_heap_tally tally)
+static void peek(const pfc_heap_recorder *recorder, pfc_heap_context *context, pfc_heap_tally tally)
 {
-    add_to_tally(tally, span_of(recorder->spans, block), age);
+    const pfc_heap_spans *spans = recorder->spans;
+    memcpy(tally, pfc_heap_tally_of(context), sizeof(pfc_heap_tally));
+    for (const span *at = spans->items; at < spans->items + spans->count; at++)
+        if (at->block->context == context)
+            add_to_tally(tally, at, unwrap(recorder, at->block->since));
 }
 
 const pfc_heap_access_counting pfc_heap_count_accesses = {start, watch, retire, peek};

@@ -4,27 +4,23 @@
 /* What follows a context's stack. The last two are there only if accesses were counted. */
 enum { GAPS, BLOCKS, BYTES, LIVE_BLOCKS, LIVE_BYTES, LIFETIME, ACCESSES, DENSITY, SUM_COUNT };
 
-/* Reads a context and its live blocks at one moment. Ages are as of `began`, so that a slow console
- * adds nothing to them. */
+/* Reads a context and its live blocks at one moment. Their ages are as of the capture's start, so
+ * that a slow console adds nothing to them. */
 PFC_APART static void take_sums(const pfc_heap_recorder *self, pfc_heap_context *context,
-                                uint32_t began, pfc_heap_total *sums)
+                                pfc_heap_total *sums)
 {
-    const pfc_heap_access_counting *accesses = self->options.accesses;
-    uint32_t mask = self->options.mask_interrupts(), delay = self->options.clock() - began;
+    uint32_t mask = self->options.mask_interrupts();
     sums[GAPS].low = context->gaps;
     sums[BLOCKS] = context->total.blocks;
     sums[BYTES] = context->total.bytes;
     sums[LIFETIME] = context->lifetime;
-    if (accesses) memcpy(&sums[ACCESSES], pfc_heap_tally_of(context), sizeof(pfc_heap_tally));
-    for (uint32_t bucket = 0; bucket <= UINT32_MAX >> self->block_shift; bucket++) {
+    if (self->options.accesses) self->options.accesses->peek(self, context, &sums[ACCESSES]);
+    for (uint32_t bucket = pfc_heap_bucket_count(self); bucket-- > 0;) {
         for (const pfc_heap_block *block = self->block_buckets[bucket]; block;
              block = block->next) {
             if (block->context != context) continue;
-            uint32_t age = block->birth - began <= delay ? 0 : began - block->birth;
             sums[LIVE_BLOCKS].low++;
             sums[LIVE_BYTES].low += block->size;
-            pfc_heap_add(&sums[LIFETIME], age);
-            if (accesses) accesses->peek(self, block, age, &sums[ACCESSES]);
         }
     }
     self->options.restore_interrupts(mask);
@@ -40,7 +36,8 @@ pfc_status pfc_heap_write_capture(pfc_heap_recorder *recorder, const pfc_bytes *
                                   pfc_sink *out)
 {
     if (!recorder->options.mask_interrupts) return PFC_INVALID;
-    uint32_t mask = recorder->options.mask_interrupts(), began = recorder->options.clock();
+    uint32_t mask = recorder->options.mask_interrupts();
+    pfc_heap_keep_time(recorder);
     pfc_heap_total sums[SUM_COUNT];
     memcpy(sums, recorder->folded, sizeof recorder->folded);
     const uint8_t *end = recorder->pool_next;
@@ -58,7 +55,7 @@ pfc_status pfc_heap_write_capture(pfc_heap_recorder *recorder, const pfc_bytes *
         pfc_heap_context *context = pfc_heap_context_at(recorder, at);
         at += pfc_heap_context_size(recorder, context->depth);
         memset(sums, 0, sizeof sums);
-        take_sums(recorder, context, began, sums);
+        take_sums(recorder, context, sums);
         if (pfc_heap_value_of(sums[BLOCKS]) == 0) continue;
         pfc_capture_put(&writer, context->depth);
         for (size_t i = 0; i < context->depth; i++) pfc_capture_put(&writer, context->stack[i]);

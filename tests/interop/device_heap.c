@@ -44,6 +44,14 @@ TEST nothing_is_cold_without_access_counts(void)
     PASS();
 }
 
+TEST match_knows_that_malloc_gets_no_hints(void)
+{
+    ASSERT_SHELL("profcodec match run.profdata --binary-file run/firmware.elf >report 2>&1\n"
+                 "lacks warning report\n"
+                 "has '^Matched: +9 of 9' report; has 'with hints: +0 of 9' report");
+    PASS();
+}
+
 TEST gcc_gives_the_call_sites(void)
 {
     ASSERT_SHELL(TOOLS
@@ -69,6 +77,18 @@ TEST interrupts_lose_nothing(const char *board)
                  "  diff - <(printf '%%s\\n' '2000 14000 main:5' \\\n"
                  "    \"$count $count SysTick_Handler:2\" | LC_ALL=C sort)\n"
                  "lacks . timer.err",
+                 board);
+    PASS();
+}
+
+/* Each minute of its sleep may be half a second late. */
+TEST lifetimes_outlast_the_clock(const char *board)
+{
+    ASSERT_SHELL(TOOLS "firmware sleeper $HEAP/sleeper.c BOARD=%s\n"
+                       "merged sleeper\n"
+                       "profcodec show --memory sleeper.profdata |\n"
+                       "  contexts $HEAP/sleeper.c 'TotalSize|TotalLifetime' >lifetimes\n"
+                       "has '^1 54[0-4][0-9]{4} ' lifetimes; has '^2 48[0-4][0-9]{4} ' lifetimes",
                  board);
     PASS();
 }
@@ -132,7 +152,9 @@ TEST mistakes_are_named(void)
               "firmware bare $HEAP/program.c FW_CFLAGS=-g0\n"
               "merged bare\n"
               "has '23 of 23 blocks .* without debug info' bare.err\n"
-              "llvm-profdata-22 show --memory bare.profdata | has 'TotalSize: +803$'");
+              "llvm-profdata-22 show --memory bare.profdata | has 'TotalSize: +803$'\n"
+              "firmware lines $HEAP/program.c FW_CFLAGS=-gline-tables-only\n"
+              "refuses 'line tables alone' merged lines");
     PASS();
 }
 
@@ -153,9 +175,22 @@ TEST the_manual_moves_the_cold_block(const char *clang)
 
 TEST the_manuals_code_compiles(void)
 {
-    ASSERT_SHELL("sed -n '/^```c/,/^```/{/```/!p}' " PAGE " >manual.c\n"
+    ASSERT_SHELL("sed -n '/^```c$/,/^```/{/```/!p}' " PAGE " >manual.c\n"
                  "has pfc_heap_start manual.c\n"
                  "$BUILD/m0/cc -Wall -Wextra -Werror -c manual.c");
+    PASS();
+}
+
+TEST the_manuals_operator_new_keeps_the_site(void)
+{
+    ASSERT_SHELL(TOOLS
+                 "sed -n '/^```cpp/,/^```/{/```/!p}' " PAGE " >new.cpp\n"
+                 "printf '%%s\\n' 'void *volatile kept;' 'int main()' '{ kept = new int;' \\\n"
+                 "  'kept = new char[9]; }' >>new.cpp\n"
+                 "firmware new $PWD/new.cpp FW_CFLAGS=-fno-exceptions\n"
+                 "merged new\n"
+                 "llvm-profdata-22 show --memory new.profdata | contexts new.cpp |\n"
+                 "  diff - <(printf '1 4 main:1\\n1 9 main:2\\n')");
     PASS();
 }
 
@@ -177,9 +212,12 @@ int main(int argc, char **argv)
     RUN_TEST1(counts_and_bytes_are_those_of_the_program, "microbit");
     RUN_TEST(every_memprof_version_and_flag_applies);
     RUN_TEST(nothing_is_cold_without_access_counts);
+    RUN_TEST(match_knows_that_malloc_gets_no_hints);
     RUN_TEST(gcc_gives_the_call_sites);
     RUN_TEST1(interrupts_lose_nothing, "mps2-an385");
     RUN_TEST1(interrupts_lose_nothing, "microbit");
+    RUN_TEST1(lifetimes_outlast_the_clock, "mps2-an385");
+    RUN_TEST1(lifetimes_outlast_the_clock, "microbit");
     RUN_TEST(firmware_may_start_the_recorder_itself);
     /* Every release must read this one. Never make it anew. */
     RUN_TEST1(the_pool_firmware_is_read, "$HEAP/frozen");
@@ -188,6 +226,7 @@ int main(int argc, char **argv)
     RUN_TEST1(the_manual_moves_the_cold_block, "clang-22");
     RUN_TEST1(the_manual_moves_the_cold_block, "clang-19");
     RUN_TEST(the_manuals_code_compiles);
+    RUN_TEST(the_manuals_operator_new_keeps_the_site);
     RUN_TEST1(an_allocation_and_its_free_take_at_most_250_instructions, "mps2-an385");
     RUN_TEST1(an_allocation_and_its_free_take_at_most_250_instructions, "microbit");
     GREATEST_MAIN_END();

@@ -152,6 +152,28 @@ TEST sums_pass_32_bits_and_the_clock_may_wrap(void)
     PASS();
 }
 
+TEST lifetimes_span_many_wraps_of_the_clock(void)
+{
+    ASSERT_STATUS(PFC_OK, start_counting_accesses(4));
+    now = 0x7ffffff0;
+    pfc_heap_keep_time(&recorder);
+    ALLOCATE(0x100, 1, 5), ALLOCATE(0x200, 1, 7);
+    ACCESS(0x100, 3), ACCESS(0x200, 5);
+    for (int i = 0; i < 16; i++) {
+        now += 0x80000000;
+        if (i < 8)
+            ALLOCATE(0x300, 1, 9), FREE(0x300);
+        else
+            pfc_heap_keep_time(&recorder);
+        if (i == 3) FREE(0x100);
+    }
+    ASSERT_DUMP(HEAD(PFC_HEAP_HAS_ACCESSES, 1),                    /* */
+                1, 5, 0, 1, 1, 0, 0, UINT64_C(1) << 33, 3, 3 << 7, /* */
+                1, 7, 0, 1, 1, 1, 1, UINT64_C(1) << 35, 5, 5 << 5, /* */
+                1, 9, 0, 8, 8, 0, 0, 0, 0, 0);
+    PASS();
+}
+
 TEST full_tables_fold_and_say_how_much(void)
 {
     ASSERT_STATUS(PFC_OK, start_with(options_for(8, 4, 9)));
@@ -409,6 +431,7 @@ static bool records_nothing(void)
 {
     pfc_sink out = {0};
     ALLOCATE(8, 8, 5), ACCESS(8, 1), FREE(8);
+    pfc_heap_keep_time(&recorder);
     PFC_HEAP_RECORD_ALLOCATION(&recorder, at(8), 8);
     return pfc_heap_write_capture(&recorder, &TEXT("id"), &out) == PFC_INVALID && !out.position;
 }
@@ -495,6 +518,7 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(a_capture_follows_the_specification);
     RUN_TEST(sums_pass_32_bits_and_the_clock_may_wrap);
+    RUN_TEST(lifetimes_span_many_wraps_of_the_clock);
     RUN_TEST(full_tables_fold_and_say_how_much);
     RUN_TEST(the_stated_arena_holds_32_contexts_and_64_blocks_at_any_alignment);
     RUN_TEST(totals_and_unfolded_contexts_are_exact_whatever_the_tables);

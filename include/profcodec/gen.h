@@ -98,9 +98,10 @@ typedef struct pfc_gen_report {
     /* Those that gave nothing: outside the program, in a prologue or epilogue where the stack
      * cannot be trusted, or without the branches that others have. */
     uint64_t unused_samples;
-    uint64_t counts;        /* The sum over all ranges of instructions that ran. */
-    uint64_t folded_counts; /* The part of it whose context was shortened to save memory. */
-    uint32_t folded_depth;  /* No context was folded to fewer callers. */
+    uint64_t branchless_samples; /* Those of the last kind that lay in the program. */
+    uint64_t counts;             /* The sum over all ranges of instructions that ran. */
+    uint64_t folded_counts;      /* The part of it whose context was shortened to save memory. */
+    uint32_t folded_depth;       /* No context was folded to fewer callers. */
     bool has_contexts, is_by_probe;
     /* Calls lack their probes, and contexts end at them. On Arm those probes need -g. */
     bool lacks_call_probes;

@@ -147,6 +147,11 @@ static void add_frame(pfc_perf_reader *reader, pfc_cursor *in, pfc_bytes line, u
             pfc_fail_quoting(in, PFC_LIMIT, "a stack has more than 4096 frames", line);
         deliver(reader, in);
     }
+    if (line.data[0] == '\t' && sample->frame_count == 1 && !sample->is_stack)
+        pfc_fail_quoting(in, PFC_MALFORMED,
+                         "a number that is no frame stands above this stack; print only the fields "
+                         "of `perf script -F ip,dso,brstack`",
+                         line);
     sample->is_stack = line.data[0] == '\t';
     sample->addresses[sample->frame_count++] = address;
 }

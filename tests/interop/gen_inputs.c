@@ -31,6 +31,38 @@ TEST each_run_in_a_trace_has_its_own_load_address(void)
     PASS();
 }
 
+TEST processes_may_run_side_by_side(void)
+{
+    ASSERT_SHELL(GEN
+                 "for run in line.perf moved; do sed 1d $run | awk '{ printf \"%%s|\", $0 } /^ 0x/ "
+                 "{ print \"\" }' >$run.rows; done\n"
+                 "{ head -qn 1 line.perf moved; paste -d '' line.perf.rows moved.rows | tr '|' "
+                 "'\\n'; } >mixed\n"
+                 "gen --binary line --ps mixed -o - | cmp - twice\n"
+                 "gen --binary line --ps mixed --pid 8 -o - | cmp - expected\n"
+                 "sed 's/^ 0x.*//' line.perf line.perf | gen --binary line --ps - -o estimates\n"
+                 "sed 's/^ 0x.*//' mixed | gen --binary line --ps - -o - | cmp - estimates");
+    PASS();
+}
+
+TEST a_first_sample_without_a_stack_costs_no_contexts(void)
+{
+    ASSERT_SHELL(
+        GEN
+        "sed '1a\\ 0x10/0x20/P/-/-/0' line.perf | gen --binary line --ps - -o - | cmp - expected");
+    PASS();
+}
+
+TEST samples_that_lack_the_others_branches_are_reported(void)
+{
+    ASSERT_SHELL(GEN
+                 "sed 's/^ 0x.*//' line.perf >stacks\n"
+                 "for order in 'stacks line.perf' 'line.perf stacks'; do\n"
+                 "    cat $order | gen --binary line --ps - -o - 2>messages | cmp - expected\n"
+                 "    has '[1-9][0-9]* of [0-9]+ samples lack the branch records' messages; done");
+    PASS();
+}
+
 /* Every instruction is sampled once, so the estimate must be how often each block ran: `main` calls
  * `even` in each of its 24 rounds. */
 TEST addresses_and_stacks_need_no_branches(void)
@@ -103,6 +135,7 @@ TEST damage_is_refused_with_its_line(void)
                      "bad \"bad:$(wc -l <bad): '0x56/zz' is not a branch\" --ps\n"
                      "{ cat line.perf; echo 5; } >bad; bad 'count has no sample' --ps\n"
                      ": >bad; bad 'bad: there are no samples' --ps; bad 'no samples' --up\n"
+                     "printf '   4711 \\n\\t 57e6\\n' >bad; bad 'bad:2: .*only the fields' --ps\n"
                      "echo PERFILE2 >bad; bad 'perf script' --ps\n"
                      "cp line bad; bad 'not a text file' --ps\n"
                      "printf '%%300000s' x >bad; bad 'bad:1: the line is longer' --ps\n"
@@ -168,6 +201,9 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(a_pipe_and_text_as_people_save_it_give_the_same);
     RUN_TEST(each_run_in_a_trace_has_its_own_load_address);
+    RUN_TEST(processes_may_run_side_by_side);
+    RUN_TEST(a_first_sample_without_a_stack_costs_no_contexts);
+    RUN_TEST(samples_that_lack_the_others_branches_are_reported);
     RUN_TEST(addresses_and_stacks_need_no_branches);
     RUN_TEST(stacks_as_offsets_into_files_need_the_files_names);
     RUN_TEST(a_trace_of_another_program_is_refused);

@@ -167,6 +167,10 @@ static void report(const job *self)
         cli_warn(
             "%s: calls lack their probes, so callers are missing from the profile; build with -g",
             self->options.binary);
+    if (report.branchless_samples > report.samples / 100)
+        cli_warn("%" PRIu64 " of %" PRIu64 " samples lack the branch records that others have, and "
+                 "were left out; give each kind of trace its own run",
+                 report.branchless_samples, report.samples);
     if (report.folded_counts)
         cli_note("to stay within --memory-limit, %" PRIu64 " of %" PRIu64
                  " counts (%.1f%%) were folded into contexts of %" PRIu32

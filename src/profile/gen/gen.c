@@ -93,6 +93,7 @@ pfc_gen_report pfc_gen_report_of(const pfc_gen *gen)
     pfc_gen_report report = {
         .samples = gen->samples,
         .unused_samples = gen->unused_samples,
+        .branchless_samples = gen->branchless_samples,
         .folded_depth = gen->counts.cold_depth,
         .has_contexts = gen->has_contexts,
         .is_by_probe = gen->program.has_probes,

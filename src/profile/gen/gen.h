@@ -55,7 +55,7 @@ struct pfc_gen {
     gen_counts counts;
     gen_stack stack;
     bool has_contexts, is_full;
-    uint64_t samples, unused_samples;
+    uint64_t samples, unused_samples, branchless_samples;
     uint64_t checks, contradictions; /* Of sampled addresses against the code. */
     gen_script *script;              /* Each input's state, once it is used. */
     gen_listing *listing;

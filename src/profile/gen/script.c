@@ -4,7 +4,7 @@
 #include "base/arithmetic.h"
 #include "format/perf_script.h"
 
-enum { MOST_WAITING_BYTES = 4 << 20, MOST_EXTENTS = 8 };
+enum { MOST_WAITING_BYTES = 4 << 20, MOST_EXTENTS = 8, MOST_LOADS = 256 };
 
 /* Hot loops give the same samples over and over, so samples wait, and are unwound once for all. */
 typedef struct waiting_sample {
@@ -18,12 +18,18 @@ typedef struct extent {
     uint64_t offset, size, address;
 } extent;
 
+/* Where a process has the program's code. */
+typedef struct load {
+    uint64_t address, size, bias;
+} load;
+
 struct gen_script {
     pfc_perf_reader reader;
     uint64_t bias; /* What loading added to the linked addresses. */
     extent extents[MOST_EXTENTS];
-    size_t extent_count;
-    bool has_libraries, has_offsets, has_branches;
+    load loads[MOST_LOADS]; /* Newest first. */
+    size_t extent_count, load_count;
+    bool has_libraries, has_offsets, has_branches, has_unwound;
     pfc_set waiting;
     pfc_arena room; /* For `waiting`. */
 };
@@ -33,6 +39,7 @@ static void unwind(pfc_gen *gen, const waiting_sample *sample)
     const uint64_t *addresses = (const void *)sample->addresses.text.data;
     size_t branches = (sample->addresses.text.size / sizeof *addresses - sample->returns) / 2;
     uint64_t bias = gen->script->bias;
+    gen->script->has_unwound = true;
     pfc_gen_set_stack(gen, addresses, sample->returns, bias);
     pfc_gen_tally(gen, sample->count,
                   pfc_gen_unwind(gen, addresses + sample->returns, branches, bias, sample->count));
@@ -84,6 +91,44 @@ static void note_extent(gen_script *script, extent mapped)
         script->extents[script->extent_count++] = mapped;
 }
 
+static void set_bias(pfc_gen *gen, uint64_t bias)
+{
+    if (bias != gen->script->bias) unwind_waiting(gen);
+    gen->script->bias = bias;
+}
+
+static void forget_loads_under(gen_script *script, const pfc_perf_mapping *mapping)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < script->load_count; i++) {
+        load old = script->loads[i];
+        if (old.address - mapping->address >= mapping->size &&
+            mapping->address - old.address >= old.size)
+            script->loads[kept++] = old;
+    }
+    script->load_count = kept;
+}
+
+static void note_load(gen_script *script, load mapped)
+{
+    if (script->load_count < MOST_LOADS) script->load_count++;
+    memmove(script->loads + 1, script->loads, (script->load_count - 1) * sizeof mapped);
+    script->loads[0] = mapped;
+}
+
+/* Processes of one program may run side by side, and only its addresses tell whose a sample is. */
+static void follow_process(pfc_gen *gen, const uint64_t *addresses, size_t count)
+{
+    const gen_script *script = gen->script;
+    for (size_t at = 0; at < count; at++) {
+        for (const load *it = script->loads; it < script->loads + script->load_count; it++) {
+            if (addresses[at] - it->address >= it->size) continue;
+            set_bias(gen, it->bias);
+            return;
+        }
+    }
+}
+
 static void on_mapping(void *context, pfc_cursor *in, const pfc_perf_mapping *mapping)
 {
     pfc_gen *gen = context;
@@ -92,6 +137,7 @@ static void on_mapping(void *context, pfc_cursor *in, const pfc_perf_mapping *ma
     if (!mapping->is_executable ||
         (gen->options.process && mapping->process != gen->options.process))
         return;
+    forget_loads_under(script, mapping);
     if (!pfc_bytes_equal(mapping->name, gen->options.file_name)) {
         script->has_libraries |= mapping->name.size && mapping->name.data[0] != '[';
         return;
@@ -106,8 +152,8 @@ static void on_mapping(void *context, pfc_cursor *in, const pfc_perf_mapping *ma
              mapping->offset - segment.offset >= segment.memory_size))
             continue;
         uint64_t bias = (mapping->address - mapping->offset) - (segment.address - segment.offset);
-        if (bias != script->bias) unwind_waiting(gen);
-        script->bias = bias;
+        set_bias(gen, bias);
+        note_load(script, (load){mapping->address, mapping->size, bias});
         note_extent(script, (extent){segment.offset, segment.memory_size, segment.address});
         return;
     }
@@ -123,9 +169,13 @@ static void add_branches(pfc_gen *gen, const pfc_perf_sample *sample)
         /* Estimates from single addresses do not mix with exact counts. */
         script->has_branches = true;
         pfc_counts_clear(&gen->counts);
+        gen->branchless_samples = gen->samples - gen->unused_samples;
         gen->unused_samples = gen->samples;
-        gen->has_contexts = sample->frame_count && !gen->options.ignore_stacks;
+        gen->has_contexts = false;
     }
+    /* The first samples may lack their stacks, as when a trace was cut. */
+    if (sample->frame_count && !script->has_unwound)
+        gen->has_contexts = !gen->options.ignore_stacks;
     const uint64_t *first = sample->addresses, *ends = first + sample->frame_count;
     pfc_site leaf = first < ends ? pfc_site_at(code, *first++ - script->bias) : PFC_EXTERNAL;
     if (pfc_program_lacks_frame(&gen->program, leaf)) {
@@ -159,11 +209,13 @@ static bool all_follow_calls(const pfc_gen *gen, const pfc_perf_sample *sample)
 
 static void add_addresses(pfc_gen *gen, const pfc_perf_sample *sample)
 {
-    uint64_t bias = gen->script->bias, count = sample->count;
+    uint64_t count = sample->count;
     bool is_stack = sample->is_stack || all_follow_calls(gen, sample);
     if (gen->samples == gen->unused_samples)
         gen->has_contexts = is_stack && !gen->options.ignore_stacks;
     for (uint32_t i = 0; i < (is_stack ? 1 : sample->frame_count); i++, count = 1) {
+        if (!is_stack) follow_process(gen, sample->addresses + i, 1);
+        uint64_t bias = gen->script->bias;
         pfc_site leaf = pfc_gen_sampled_site(gen, sample->addresses[i] - bias);
         bool has_callers = is_stack && !pfc_program_lacks_frame(&gen->program, leaf);
         size_t returns = has_callers ? sample->frame_count - 1 : 0;
@@ -173,6 +225,18 @@ static void add_addresses(pfc_gen *gen, const pfc_perf_sample *sample)
             !pfc_gen_set_stack(gen, sample->addresses + 1, returns, bias) && leaf != PFC_EXTERNAL;
         pfc_gen_tally(gen, count,
                       pfc_gen_spread(gen, leaf, pfc_saturating_mul(count, PFC_GEN_PERIOD)));
+    }
+}
+
+static void pass_over(pfc_gen *gen, const pfc_perf_sample *sample)
+{
+    uint64_t count = sample->count;
+    bool is_stack = sample->is_stack || all_follow_calls(gen, sample);
+    for (uint32_t i = 0; i < (is_stack ? 1 : sample->frame_count); i++, count = 1) {
+        pfc_gen_tally(gen, count, false);
+        if (pfc_site_at(&gen->program.code, sample->addresses[i] - gen->script->bias) !=
+            PFC_EXTERNAL)
+            gen->branchless_samples = pfc_saturating_add(gen->branchless_samples, count);
     }
 }
 
@@ -204,11 +268,12 @@ static void resolve_offsets(pfc_gen *gen, pfc_cursor *in, pfc_perf_sample *sampl
 static void on_sample(void *context, pfc_cursor *in, pfc_perf_sample *sample)
 {
     pfc_gen *gen = context;
+    follow_process(gen, sample->addresses, sample->frame_count + 2 * (size_t)sample->branch_count);
     if (sample->is_stack && sample->frame_count) resolve_offsets(gen, in, sample);
     if (sample->branch_count)
         add_branches(gen, sample);
     else if (gen->script->has_branches)
-        pfc_gen_tally(gen, sample->count, false);
+        pass_over(gen, sample);
     else
         add_addresses(gen, sample);
     pfc_gen_check(gen, in->err);

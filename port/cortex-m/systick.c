@@ -13,8 +13,8 @@ void pfc_port_set_systick(uint32_t ticks)
     SYSTICK->control = CORE_CLOCK;
     /* A sample that outlasts the period must not bring on the next, or the program would starve. */
     ICSR = CLEAR_PENDING_SYSTICK;
-    if (ticks == 0) return;
     SYSTICK->reload = ticks;
     SYSTICK->value = ticks; /* Any value clears it. */
-    SYSTICK->control = CORE_CLOCK | INTERRUPT | ENABLE;
+    /* A stop writes this too: an interrupt that was already due may have restarted the timer. */
+    SYSTICK->control = ticks ? CORE_CLOCK | INTERRUPT | ENABLE : CORE_CLOCK;
 }

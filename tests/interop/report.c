@@ -87,7 +87,7 @@ TEST contexts_merge_by_function_and_recursion_counts_once(void)
                  "main;parse 65\n"
                  "main;parse;lex 100\n"
                  "main;parse;parse 25\n" END "done\n"
-                 "profcodec report $text" SAME "200 samples\n\n"
+                 "profcodec report $text" SAME "200 counts from sampling\n\n"
                  "Self  Share  Total  Share  Source  Function\n"
                  " 100  50.0%%    100  50.0%%  +2      lex\n"
                  "  90  45.0%%    190  95.0%%  +3      parse\n"
@@ -205,7 +205,7 @@ TEST mistakes_are_refused_and_write_nothing(void)
 TEST a_profile_of_zeros_is_an_empty_report(void)
 {
     ASSERT_SHELL("printf 'f:0:0\\n 1: 0\\n' >zero.prof\n"
-                 "[ \"$(profcodec report zero.prof)\" = '0 samples' ]\n"
+                 "[ \"$(profcodec report zero.prof)\" = '0 counts from sampling' ]\n"
                  "profcodec report zero.prof --format=folded | lacks .\n"
                  "profcodec report zero.prof --format=svg | xmllint --noout -");
     PASS();

@@ -36,7 +36,8 @@ TEST boots_and_weights_add_up(void)
 TEST a_log_may_start_late(void)
 {
     ASSERT_SHELL(TOOLS "cat 3.log 4.log >late.log\n"
-                       "profile late.log");
+                       "profile late.log 2>messages\n"
+                       "has 'late.log:1: .*first 2 captures are missing' messages");
     PASS();
 }
 
@@ -73,9 +74,22 @@ TEST a_capture_counts_only_once(void)
 
 TEST stacks_can_be_ignored(void)
 {
-    ASSERT_SHELL(TOOLS "profile console.log --ignore-stack-samples\n"
-                       "lacks '^\\[' profile.txt\n"
-                       "head -n 1 profile.txt | has '^work:'");
+    ASSERT_SHELL(
+        TOOLS
+        "profile console.log --ignore-stack-samples\n"
+        "lacks '^\\[' profile.txt\n"
+        "head -n 1 profile.txt | has '^work:'\n"
+        "for elf in '' --binary-file=firmware.elf; do\n"
+        "  refuses 'ignore-stack-samples needs a console log' \\\n"
+        "    profcodec merge --sample whole.txt $elf --ignore-stack-samples -o flat.prof; done\n"
+        "[ ! -e flat.prof ]");
+    PASS();
+}
+
+TEST report_tells_samples_from_a_profiles_counts(void)
+{
+    ASSERT_SHELL("profcodec report console.log --binary-file firmware.elf | has '^480 samples$'\n"
+                 "profcodec report whole.txt | has '^[0-9,]{9} counts from sampling$'");
     PASS();
 }
 
@@ -148,6 +162,7 @@ int main(int argc, char **argv)
     RUN_TEST(a_damaged_capture_is_named_once);
     RUN_TEST(a_capture_counts_only_once);
     RUN_TEST(stacks_can_be_ignored);
+    RUN_TEST(report_tells_samples_from_a_profiles_counts);
     RUN_TEST(a_program_that_only_gcc_compiled_has_no_contexts);
     RUN_TEST(a_stripped_program_is_refused);
     RUN_TEST(repair_in_a_small_arena_fails_or_gives_the_same);

@@ -132,10 +132,14 @@ static void convert_log(const sorted_log *log, cli_captures captures, cli_batch 
     }
 }
 
-static void refuse_time_scale(const cli_device_options *options)
+/* `may_have` tells of each kind whether the logs have it, or are too damaged to say. */
+static void refuse_idle_flags(const cli_device_options *options, const bool *may_have)
 {
-    if (options->time_scale != 1)
+    if (options->time_scale != 1 && !may_have[PFC_CAPTURE_HEAP])
         cli_fail("--time-scale needs a console log with a heap capture, and --binary-file");
+    if (options->ignore_stacks && !may_have[PFC_CAPTURE_SAMPLES])
+        cli_fail("--ignore-stack-samples needs a console log with samples, and --binary-file; to "
+                 "flatten a profile, merge it with --convert-sample-profile-layout=flat");
 }
 
 bool cli_is_log(const cli_input *input)
@@ -151,11 +155,11 @@ bool cli_is_log(const cli_input *input)
 void cli_expand_captures(const cli_options *common, const cli_device_options *options,
                          cli_batch *batch)
 {
+    bool may_have[KIND_COUNT] = {false};
     if (!common->binary) {
-        refuse_time_scale(options);
+        refuse_idle_flags(options, may_have);
         return;
     }
-    bool may_have_heap = false;
     cli_batch expanded = {.failure_mode = batch->failure_mode};
     cli_captures shared = {.options = options};
     for (cli_input *input = batch->inputs; input < batch->inputs + batch->count; input++) {
@@ -171,11 +175,12 @@ void cli_expand_captures(const cli_options *common, const cli_device_options *op
         shared.path = input->path;
         shared.weight = input->weight;
         sorted_log log = sort_log(input, shared.program, shared.arena, &expanded);
-        if (log.captures[PFC_CAPTURE_HEAP].count || log.build_id.size == 0) may_have_heap = true;
+        for (size_t kind = 0; kind < KIND_COUNT; kind++)
+            may_have[kind] |= log.captures[kind].count || log.build_id.size == 0;
         convert_log(&log, shared, &expanded);
         cli_input_unload(input);
     }
-    if (!may_have_heap) refuse_time_scale(options);
+    refuse_idle_flags(options, may_have);
     free(batch->inputs);
     *batch = expanded;
 }

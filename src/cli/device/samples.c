@@ -55,6 +55,10 @@ static bool follow_sequence(survey *log, const cli_capture *capture, const uint3
         cli_reject_capture(batch, capture, &err);
     }
     if (is_repeated) return false;
+    if (!log->captures.count && sequence != 0 && !capture->follows_damage)
+        cli_warn(
+            "%s: the log starts late, so the samples of the run's first %ju captures are missing",
+            capture->name, (uintmax_t)sequence);
     bool is_same_run = goes_on && sequence > log->sequence && dropped >= log->dropped_in_run;
     log->dropped += is_same_run ? dropped - log->dropped_in_run : dropped;
     log->sequence = sequence;

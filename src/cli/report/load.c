@@ -175,8 +175,10 @@ cli_report_kind cli_report_load(const cli_report_source *source, pfc_call_tree *
         add_heaps(tree, &all);
         name_unplaced(tree);
     } else {
-        pfc_tree_init(tree, kind == CLI_REPORT_SAMPLES ? &pfc_sample_metric : &pfc_counter_metric,
-                      1, cli_arena_open());
+        const pfc_metric *sampled =
+            all.stacks.count ? &pfc_sample_metric : &pfc_sampled_count_metric;
+        pfc_tree_init(tree, kind == CLI_REPORT_SAMPLES ? sampled : &pfc_counter_metric, 1,
+                      cli_arena_open());
         add_batch(tree, kind, false, &all.profiles, source->binary);
     }
     if (tree->status == PFC_LIMIT)

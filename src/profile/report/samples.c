@@ -1,6 +1,7 @@
 #include "profile/report/trees.h"
 
 const pfc_metric pfc_sample_metric = {"samples", "count", "samples"};
+const pfc_metric pfc_sampled_count_metric = {"samples", "count", "counts from sampling"};
 
 /* What a node of the profile is in the tree. */
 typedef struct visit {

@@ -28,7 +28,8 @@ void pfc_tree_add_heap(pfc_call_tree *tree, const pfc_memprof_builder *heap, boo
 
 /* ---- Samples and counters: one metric each ---- */
 
-extern const pfc_metric pfc_sample_metric, pfc_counter_metric;
+/* Stacks are samples. A profile has counts of lines instead, of which one sample gives many. */
+extern const pfc_metric pfc_sample_metric, pfc_sampled_count_metric, pfc_counter_metric;
 
 /* A sample for each line's count, as the profile's summary adds them up. The ids of probes are not
  * lines, so the places of such a profile have no offsets. */

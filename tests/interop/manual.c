@@ -15,9 +15,11 @@ TEST the_librarys_examples_compile_and_run(void)
                  "./example-1 >made.profdata\n"
                  "llvm-profdata-22 show --memory made.profdata | has 'Total cold contexts: 1$'\n"
                  "./example-2 <made.profdata | has '^cold, 2 frames deep$'\n"
-                 "printf 'main\\n24\\n1\\n7\\n' | llvm-profdata-22 merge - -o counts.profdata\n"
+                 "printf 'main\\n24\\n1\\n7\\n' >counts.txt\n"
+                 "llvm-profdata-22 merge counts.txt -o counts.profdata\n"
                  "./example-3 <counts.profdata | has '^entered 7 times$'\n"
-                 "./example-4 | llvm-profdata-22 merge --sample --text - | has '^\\[main:3 @ "
+                 "./example-4 >made.prof\n"
+                 "llvm-profdata-22 merge --sample --text made.prof | has '^\\[main:3 @ "
                  "work\\]:40:1$' ");
     PASS();
 }

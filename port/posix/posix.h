@@ -30,7 +30,7 @@ const char *pfc_posix_input_at(const void *address);
 void pfc_posix_input_release(const pfc_posix_input *input, pfc_bytes part);
 
 /* Calls `visit` for `path`, or if it is a directory for each regular file below it, in name order.
- * Links to directories are not followed, so there are no loops, and unfinished outputs are passed
+ * Links are followed, but each directory is entered once, and unfinished outputs are passed
  * over. On failure `visit` hears of the path at fault with its errno value, and otherwise with 0.
  */
 typedef void pfc_posix_visit_fn(void *context, const char *path, int error);

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <search.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -10,10 +12,29 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static bool is_regular(const char *path)
+typedef struct identity {
+    dev_t device;
+    ino_t inode;
+} identity;
+
+static int by_identity(const void *first, const void *second)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    const identity *a = first, *b = second;
+    if (a->device != b->device) return a->device < b->device ? -1 : 1;
+    return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+/* Has the walk skip a directory that is in the search tree `seen`. Returns an errno value or 0. */
+static int enter_once(FTS *tree, FTSENT *directory, void **seen)
+{
+    identity *key = malloc(sizeof *key);
+    if (!key) return ENOMEM;
+    *key = (identity){directory->fts_dev, directory->fts_ino};
+    identity **found = (identity **)tsearch(key, seen, by_identity);
+    if (found && *found == key) return 0;
+    free(key);
+    fts_set(tree, directory, FTS_SKIP);
+    return found ? 0 : ENOMEM;
 }
 
 static bool is_temporary(const char *name)
@@ -37,16 +58,19 @@ void pfc_posix_walk(const char *path, pfc_posix_visit_fn *visit, void *context)
         return;
     }
     char *roots[] = {(char *)path, NULL};
-    FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, by_name);
+    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOSTAT, by_name);
     if (!tree) {
         visit(context, path, errno);
         return;
     }
-    for (const FTSENT *entry; (entry = fts_read(tree));) {
-        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
-            visit(context, entry->fts_path, entry->fts_errno);
-        else if (!is_temporary(entry->fts_name) && is_regular(entry->fts_path))
-            visit(context, entry->fts_path, 0);
+    void *seen = NULL;
+    for (FTSENT *entry; (entry = fts_read(tree));) {
+        int kind = entry->fts_info;
+        error = kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS ? entry->fts_errno : 0;
+        if (kind == FTS_D) error = enter_once(tree, entry, &seen);
+        if (error || (kind == FTS_F && !is_temporary(entry->fts_name)))
+            visit(context, entry->fts_path, error);
     }
+    tdestroy(seen, free);
     fts_close(tree);
 }

@@ -57,6 +57,7 @@ void cli_batch_add_path(cli_batch *batch, const char *path, uint64_t weight)
         add_file(&to, path, 0);
     else
         pfc_posix_walk(path, add_file, &to);
+    if (batch->count == 0 && !batch->barren) batch->barren = cli_need(strdup(path));
 }
 
 /* Removes "WEIGHT," from the front of `entry`, if it is there. */
@@ -86,6 +87,8 @@ void cli_batch_add_list(cli_batch *batch, const char *list_path)
         cli_input_reject_format(&list, "a list of files");
         cli_fail("%s", list.problem);
     }
+    if (pfc_lines_end_in_cr(list.file.bytes))
+        cli_fail("%s: lines end in CR alone; save them with LF", list_path);
     for (pfc_bytes line; pfc_read_content_line(&in, &line);) {
         pfc_bytes entry = pfc_trim(line);
         uint64_t weight;
@@ -98,14 +101,20 @@ void cli_batch_add_list(cli_batch *batch, const char *list_path)
         free(path);
     }
     cli_input_unload(&list);
+    if (batch->count == 0 && !batch->barren) batch->barren = cli_need(strdup(list_path));
 }
 
-void cli_batch_check_output(const cli_batch *batch)
+void cli_batch_check(cli_batch *batch)
 {
     if (batch->found_output && !batch->names_output)
         cli_fail("%s: the output is already in a directory of inputs; remove it to start afresh, "
                  "or name it as an input to add to it",
                  batch->output);
+    if (batch->count == 0 && batch->barren)
+        cli_fail("no input files specified: there are none in %s", batch->barren);
+    if (batch->count == 0) cli_fail("no input files specified; see 'profcodec merge --help'");
+    free(batch->barren);
+    batch->barren = NULL;
 }
 
 size_t cli_batch_first_size(cli_batch *batch)
@@ -149,6 +158,13 @@ void cli_batch_judge(const cli_batch *batch)
     if (fails)
         cli_fail("no profile can be merged: %zu of %zu inputs could not be used%s", rejected,
                  batch->count, rejected < batch->count ? " (--failure-mode=all skips them)" : "");
+    for (size_t i = 0; batch->output && i < batch->count; i++)
+        if (batch->inputs[i].problem &&
+            pfc_posix_is_same_file(batch->inputs[i].path, batch->output))
+            cli_fail(
+                "%s: not replaced, as it is an input that could not be used and its data would "
+                "be lost",
+                batch->output);
 }
 
 void cli_batch_summarize(const cli_batch *batch)

@@ -191,8 +191,7 @@ int cli_merge(int argc, char **argv)
         cli_batch_add_weighted(&self.batch, self.weighted_inputs.items[i]);
     for (size_t i = 0; i < self.input_lists.count; i++)
         cli_batch_add_list(&self.batch, self.input_lists.items[i]);
-    cli_batch_check_output(&self.batch);
-    if (self.batch.count == 0) cli_fail("no input files specified; see 'profcodec merge --help'");
+    cli_batch_check(&self.batch);
     if (self.list_inputs) return list_inputs(&self.batch);
 
     cli_expand_captures(&self.common, &self.device, &self.batch);

@@ -23,6 +23,26 @@ TEST inputs_come_from_folders_lists_weights_and_response_files(void)
     PASS();
 }
 
+TEST linked_folders_are_followed_and_counted_once(void)
+{
+    ASSERT_SHELL(USE "front_end\n"
+                     "mkdir linked; ln -s ../fe.raw linked/runs; ln -s nowhere linked/dangling\n"
+                     "same_bytes linked\n"
+                     "ln -s runs linked/latest\n"
+                     "profcodec merge linked | cmp - theirs");
+    PASS();
+}
+
+TEST a_folder_or_list_that_gives_no_input_is_named(void)
+{
+    ASSERT_SHELL(USE "front_end\n"
+                     "mkdir barren; echo '# runs' >none; printf '# runs\\rfe.raw\\r' >returns\n"
+                     "refuses 'no input files.* barren' profcodec merge barren -o out\n"
+                     "refuses 'no input files.* none' profcodec merge -f none -o out\n"
+                     "refuses 'returns: .*CR alone' profcodec merge fe.raw -f returns -o out");
+    PASS();
+}
+
 TEST all_that_text_can_say_converts_both_ways(void)
 {
     ASSERT_SHELL(USE "same_bytes $EVERYTHING\n"
@@ -91,6 +111,27 @@ TEST the_output_may_be_an_input(void)
                  "for run in 33 7; do profcodec merge total ir.raw/$run.profraw -o total; done\n"
                  "llvm-profdata-22 merge -j 1 ir.raw/* -o theirs\n"
                  "cmp total theirs");
+    PASS();
+}
+
+TEST an_output_that_is_skipped_as_an_input_stays(void)
+{
+    ASSERT_SHELL(USE "front_end; ir_level\n"
+                     "profcodec merge fe.raw -o sum; cp sum before\n"
+                     "for mode in all warn; do\n"
+                     "  refuses 'sum: not replaced' \\\n"
+                     "    profcodec merge --failure-mode=$mode ir.raw ./sum -o sum\n"
+                     "done\n"
+                     "cmp sum before");
+    PASS();
+}
+
+TEST a_profile_with_no_functions_keeps_its_version(void)
+{
+    ASSERT_SHELL(USE "record f 1 0 >idle.proftext; record f 1 5 >busy.proftext\n"
+                     "llvm-profdata-22 merge --sparse --write-prev-version idle.proftext -o idle\n"
+                     "profcodec merge idle idle -o out; cmp idle out\n"
+                     "same_bytes idle busy.proftext");
     PASS();
 }
 
@@ -286,12 +327,16 @@ int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
     RUN_TEST(inputs_come_from_folders_lists_weights_and_response_files);
+    RUN_TEST(linked_folders_are_followed_and_counted_once);
+    RUN_TEST(a_folder_or_list_that_gives_no_input_is_named);
     RUN_TEST(all_that_text_can_say_converts_both_ways);
     RUN_TEST(text_as_people_save_it_reads_like_clean_text);
     RUN_TEST(a_name_that_text_would_misread_is_refused);
     RUN_TEST(functions_are_filtered_and_renamed);
     RUN_TEST(traces_keep_to_their_limits);
     RUN_TEST(the_output_may_be_an_input);
+    RUN_TEST(an_output_that_is_skipped_as_an_input_stays);
+    RUN_TEST(a_profile_with_no_functions_keeps_its_version);
     RUN_TEST(a_cut_input_adds_nothing_and_is_counted);
     RUN_TEST(unknown_versions_and_wild_counts_are_refused);
     RUN_TEST(counters_that_were_placed_differently_do_not_mix);

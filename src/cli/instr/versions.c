@@ -46,15 +46,15 @@ static void note_meaning(cli_versions *versions, const pfc_instr_profile *profil
 
 void cli_versions_note(cli_versions *versions, const pfc_instr_profile *profile, const char *path)
 {
-    if (profile->record_count == 0) return;
     uint32_t suitable = profile->version;
     if (profile->format == PFC_FORMAT_INSTR_RAW)
         suitable = version_for_raw(profile->version);
     else if (profile->format != PFC_FORMAT_INDEXED)
         suitable = default_version();
-    else if (!(profile->flags & PFC_FLAG_IR))
+    else if (profile->record_count && !(profile->flags & PFC_FLAG_IR))
         note_meaning(versions, profile, path);
-    if (suitable > versions->suitable) versions->suitable = suitable;
+    uint32_t *newest = profile->record_count ? &versions->suitable : &versions->idle;
+    if (suitable > *newest) *newest = suitable;
 }
 
 static _Noreturn void fail_restamp(const cli_version_bound *bound, uint32_t version)
@@ -77,6 +77,7 @@ uint32_t cli_versions_choose(const cli_versions *versions, const pfc_llvm_releas
     if (asked_for) {
         version = asked_for->indexed_version;
     } else {
+        if (version == 0 && !has_heap) version = versions->idle;
         if (version == 0 || (has_heap && version < default_version())) version = default_version();
         if (highest->version && version > highest->version) version = highest->version;
         if (version < needed) version = needed;

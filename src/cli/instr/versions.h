@@ -14,6 +14,7 @@ typedef struct cli_version_bound {
 /* Start with all zeros. */
 typedef struct cli_versions {
     uint32_t suitable; /* The newest of those that suit the inputs' toolchains. */
+    uint32_t idle;     /* The same for inputs with no functions, in case there are no others. */
     cli_version_bound lowest, highest;
 } cli_versions;
 

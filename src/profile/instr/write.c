@@ -33,6 +33,10 @@ typedef struct writer {
     const uint32_t *ids;
     item *items;
     uint32_t item_count;
+    /* A container is put twice, first only to count. That pass imitates LLVM's table and fills
+     * `placed` from its end, so that the next has the items in the reverse of the file's order. */
+    item *placed;
+    uint32_t unplaced, buckets; /* `buckets` is 0 until then. */
     pfc_text_order binary_ids;
     pfc_bytes vtable_names, compressed_vtable_names;
 } writer;
@@ -101,15 +105,37 @@ static void put_records(const writer *self, const item *name, pfc_sink *out)
         put_record(out, &self->profile->records[self->ids[i]], self->version);
 }
 
+/* Asks for what the next items will read: a record, and once that has come, its counters. */
+static void read_ahead(const writer *self, uint32_t index)
+{
+    enum { NEAR = 6, FAR = 12, CACHE_LINE = 64 };
+    if (index < FAR) return;
+    const pfc_instr_record *records = self->profile->records;
+    const pfc_instr_record *far = &records[self->ids[self->items[index - FAR].first]];
+    PFC_PREFETCH(far);
+    PFC_PREFETCH(&far->bitmap_is_wide);
+    const item *near = &self->items[index - NEAR];
+    PFC_PREFETCH(records[self->ids[near->first]].counters);
+    for (size_t at = 0; at < near->name.size; at += CACHE_LINE) PFC_PREFETCH(near->name.data + at);
+}
+
+static void place_item(const void *context, uint32_t index, pfc_sink *out)
+{
+    writer *self = (writer *)context;
+    self->placed[--self->unplaced] = self->items[index];
+    out->position += self->items[index].records_size;
+}
+
 static void put_item_records(const void *context, uint32_t index, pfc_sink *out)
 {
     const writer *self = context;
     const item *name = &self->items[index];
-    if (name->count > 1 && self->version < PFC_COUNTER_COUNT_SINCE) pfc_sink_fail(out, PFC_INVALID);
-    if (pfc_sink_only_counts(out))
+    if (pfc_sink_only_counts(out)) {
         out->position += name->records_size;
-    else
-        put_records(self, name, out);
+        return;
+    }
+    read_ahead(self, index);
+    put_records(self, name, out);
 }
 
 static void put_summary(pfc_sink *out, const whole_summary *summary)
@@ -120,15 +146,27 @@ static void put_summary(pfc_sink *out, const whole_summary *summary)
 
 static size_t emit_functions(void *context, pfc_sink *out)
 {
-    const writer *self = context;
+    writer *self = context;
+    if (self->item_count < self->profile->record_count && self->version < PFC_COUNTER_COUNT_SINCE)
+        pfc_sink_fail(out, PFC_INVALID);
     if (self->version >= PFC_SUMMARY_SINCE) put_summary(out, &self->summaries[0]);
     if (self->flags & PFC_FLAG_CONTEXT_SENSITIVE) put_summary(out, &self->summaries[1]);
     pfc_table_source source = {.context = self,
                                .count = self->item_count,
                                .hash = item_hash,
                                .put_key = put_item_name,
-                               .put_value = put_item_records};
-    return pfc_table_write(&source, self->arena, out);
+                               .put_value = put_item_records,
+                               .buckets = self->buckets};
+    if (self->buckets || !pfc_sink_only_counts(out))
+        return pfc_table_write(&source, self->arena, out);
+    source.put_value = place_item;
+    self->unplaced = self->item_count;
+    size_t table_at = pfc_table_write(&source, self->arena, out);
+    if (out->status == PFC_OK) {
+        self->items = self->placed;
+        self->buckets = (uint32_t)((out->position - table_at) / sizeof(uint64_t) - 2);
+    }
+    return table_at;
 }
 
 static size_t emit_binary_ids(void *context, pfc_sink *out)
@@ -202,7 +240,9 @@ static bool list_names(writer *self)
     self->ids = order.ids;
     self->item_count = order.distinct;
     self->items = PFC_NEW_RAW(self->arena, item, order.distinct);
-    for (uint32_t i = 0; self->items && i < order.distinct; i++) {
+    self->placed = PFC_NEW_RAW(self->arena, item, order.distinct);
+    if (!self->items || !self->placed) return false;
+    for (uint32_t i = 0; i < order.distinct; i++) {
         uint32_t first = order.starts[i], count = order.starts[i + 1] - first;
         const pfc_instr_record *record = &records[order.ids[first]];
         pfc_sink counter = {0};
@@ -211,7 +251,7 @@ static bool list_names(writer *self)
         put_records(self, &self->items[i], &counter);
         self->items[i].records_size = counter.position;
     }
-    return self->items != NULL;
+    return true;
 }
 
 static bool join_vtable_names(writer *self)

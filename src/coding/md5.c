@@ -24,13 +24,12 @@ static inline size_t word_of(size_t step)
     return (step < 48 ? 3 * step + 5 : 7 * step) % 16;
 }
 
-/* The next `b`. Each step waits for `b` alone, so the terms without it are added first. */
-static inline uint32_t advance(size_t step, uint32_t a, uint32_t b, uint32_t c, uint32_t d,
-                               uint32_t word)
+/* The next `b`. Each step waits for `b` alone, so the terms without it are added first: `sum` is
+ * `a`, the step's sine and its word. */
+static inline uint32_t advance(size_t step, uint32_t sum, uint32_t b, uint32_t c, uint32_t d)
 {
     static const uint8_t rotations[4][4] = {
         {7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
-    uint32_t sum = a + sines[step] + word;
     if (step < 16)
         sum += d ^ (b & (c ^ d));
     else if (step < 32)
@@ -48,7 +47,10 @@ static void absorb(uint32_t state[4], const uint8_t *block)
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
     PFC_UNROLL
     for (size_t step = 0; step < 64; step++) {
-        uint32_t next = advance(step, a, b, c, d, pfc_load_u32(block + 4 * word_of(step)));
+        uint32_t sum = a + sines[step] + pfc_load_u32(block + 4 * word_of(step));
+        /* Clang would add the constant last, and make each step wait for one more addition. */
+        if (PFC_FOR_SPEED) __asm__("" : "+r"(sum));
+        uint32_t next = advance(step, sum, b, c, d);
         a = d;
         d = c;
         c = b;
@@ -97,8 +99,10 @@ static void absorb_lanes(lanes *all)
         uint32_t *a = v[step % 4], *b = v[(step + 1) % 4], *c = v[(step + 2) % 4],
                  *d = v[(step + 3) % 4];
         for (size_t i = 0; i < LANES; i++) {
-            a[i] = advance(step, a[i], b[i], c[i], d[i], all->words[word_of(step)][i]);
-            d[i] = advance(step + 1, d[i], a[i], b[i], c[i], all->words[word_of(step + 1)][i]);
+            a[i] += sines[step] + all->words[word_of(step)][i];
+            a[i] = advance(step, a[i], b[i], c[i], d[i]);
+            d[i] += sines[step + 1] + all->words[word_of(step + 1)][i];
+            d[i] = advance(step + 1, d[i], a[i], b[i], c[i]);
         }
     }
     for (size_t row = 0; row < 4; row++)

@@ -115,12 +115,6 @@ static pfc_status find(const pfc_instr_index *index, pfc_bytes name, uint64_t na
     return err->status == PFC_OK ? PFC_NOT_FOUND : err->status;
 }
 
-pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes name, uint64_t hash,
-                          pfc_instr_record *record, pfc_error *err)
-{
-    return find(index, name, pfc_md5(name), hash, record, err);
-}
-
 /* Asks for a name, or for the first items of a chain. */
 static void prefetch(pfc_bytes bytes)
 {
@@ -132,6 +126,22 @@ static void prefetch(pfc_bytes bytes)
 static const uint8_t *bucket_of(const pfc_table *table, uint64_t hash)
 {
     return table->file.data + table->buckets_at + ((size_t)hash & table->bucket_mask) * sizeof hash;
+}
+
+static void prefetch_chain(const pfc_table *table, uint64_t hash)
+{
+    uint64_t at = pfc_load_u64(bucket_of(table, hash));
+    if (at < table->file.size) prefetch(pfc_bytes_from(table->file, (size_t)at));
+}
+
+pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes name, uint64_t hash,
+                          pfc_instr_record *record, pfc_error *err)
+{
+    if (err->status != PFC_OK) return err->status;
+    uint64_t name_hash = pfc_md5(name);
+    /* An item's head, name and counters would otherwise be waited for one after another. */
+    if (PFC_FOR_SPEED) prefetch_chain(&index->table, name_hash);
+    return find(index, name, name_hash, hash, record, err);
 }
 
 pfc_status pfc_instr_find_each(const pfc_instr_index *index, pfc_instr_record *records,
@@ -147,9 +157,7 @@ pfc_status pfc_instr_find_each(const pfc_instr_index *index, pfc_instr_record *r
         pfc_md5_each(names, size, name_hashes);
         for (size_t i = 0; i < size; i++) PFC_PREFETCH(bucket_of(table, name_hashes[i]));
         for (size_t i = 0; i < size; i++) {
-            uint64_t ahead =
-                pfc_load_u64(bucket_of(table, name_hashes[i + AHEAD < size ? i + AHEAD : i]));
-            if (ahead < table->file.size) prefetch(pfc_bytes_from(table->file, (size_t)ahead));
+            prefetch_chain(table, name_hashes[i + AHEAD < size ? i + AHEAD : i]);
             pfc_instr_record absent = {
                 .name_hash = name_hashes[i], .hash = records[i].hash, .name = names[i]};
             if (find(index, names[i], name_hashes[i], absent.hash, &records[i], err) != PFC_OK)

@@ -21,7 +21,6 @@ TOOL := $(BUILD)/profcodec
 
 .PHONY: all lib setup clean help FORCE
 .DELETE_ON_ERROR:
-.SECONDARY:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 all: $(TOOL) $(LIBRARY) ## Build the tool and the library
@@ -37,12 +36,26 @@ clean: ## Remove the build folder
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
 
-$(LIBRARY): $(call objects_of,$(CORE_SOURCES))
-	@rm -f $@
-	$(AR) qcs $@ $^
+# A recipe that keeps $TEXT in its target, and touches the file only when the text changes.
+remember = @[ "$$(cat $@ 2>/dev/null)" = "$$TEXT" ] || { mkdir -p $(@D); rm -f $@; echo "$$TEXT" >$@; }
 
-$(TOOL): $(call objects_of,$(CLI_SOURCES) $(POSIX_SOURCES)) $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ -o $@
+# $1 is made of the files $2, and again when one joins or leaves the list, however old that file is.
+define made_of
+$1: $2 $1.list
+$1.list: export TEXT = $(strip $2)
+$1.list: FORCE
+	$$(remember)
+endef
+MEMBERS = $(filter-out %.list,$^)
+
+$(eval $(call made_of,$(LIBRARY),$(call objects_of,$(CORE_SOURCES))))
+$(LIBRARY):
+	@rm -f $@
+	$(AR) qcs $@ $(MEMBERS)
+
+$(eval $(call made_of,$(TOOL),$(call objects_of,$(CLI_SOURCES) $(POSIX_SOURCES)) $(LIBRARY)))
+$(TOOL):
+	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $(MEMBERS) -o $@
 
 FLAGS = $(HOST_FLAGS)
 $(call objects_of,$(CORE_SOURCES)): FLAGS = $(CORE_FLAGS)
@@ -52,10 +65,9 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/obj/compiler
 	$(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # Changes when the compiler or its flags do, so that host and cross objects never mix.
-$(BUILD)/obj/compiler: export COMMAND = $(CC) $(CPPFLAGS) $(CFLAGS) $(GREATEST)
+$(BUILD)/obj/compiler: export TEXT = $(CC) $(CPPFLAGS) $(CFLAGS) $(GREATEST)
 $(BUILD)/obj/compiler: FORCE
-	@mkdir -p $(@D)
-	@[ "$$(cat $@ 2>/dev/null)" = "$$COMMAND" ] || echo "$$COMMAND" >$@
+	$(remember)
 
 include $(wildcard port/*.mk) tests/tests.mk $(wildcard tests/*/*.mk) fuzz/fuzz.mk
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -35,8 +35,9 @@ $(FUZZ_BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	clang-$(LLVM) $(HOST_FLAGS) -Itests $(FUZZ_CFLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
 
-$(FUZZ_BUILD)/libprofcodec.a: $(CORE_SOURCES:%.c=$(FUZZ_BUILD)/obj/%.o)
-	rm -f $@ && $(AR) qcs $@ $^
+$(eval $(call made_of,$(FUZZ_BUILD)/libprofcodec.a,$(CORE_SOURCES:%.c=$(FUZZ_BUILD)/obj/%.o)))
+$(FUZZ_BUILD)/libprofcodec.a:
+	rm -f $@ && $(AR) qcs $@ $(MEMBERS)
 
 $(FUZZERS:%=$(FUZZ_BUILD)/%): $(FUZZ_BUILD)/%: $(FUZZ_BUILD)/obj/fuzz/%.o $(FUZZ_BUILD)/libprofcodec.a
 	clang-$(LLVM) $(FUZZ_CFLAGS) -fsanitize=fuzzer -fuse-ld=lld $^ -o $@

@@ -37,8 +37,8 @@ $(BUILD)/profcodec.h: $(wildcard include/profcodec/* port/linker/*/* port/packag
 	@mkdir -p $(@D)
 	$(AMALGAMATE) part=header $(PAIR_HEADERS) >$@
 
-$(BUILD)/profcodec.c: $(filter %.c,$(PAIR_PARTS)) $(wildcard src/*/*.h src/*/*/*.h) \
-		port/make/sources.mk $(BUILD)/profcodec.h
+$(eval $(call made_of,$(BUILD)/profcodec.c,$(filter %.c,$(PAIR_PARTS))))
+$(BUILD)/profcodec.c: $(wildcard src/*/*.h src/*/*/*.h) port/make/sources.mk $(BUILD)/profcodec.h
 	@echo '$(AMALGAMATE) ... >$@'
 	@$(AMALGAMATE) part=known $(PAIR_HEADERS) $(PAIR_PARTS) >$@
 

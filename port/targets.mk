@@ -77,8 +77,9 @@ $(BUILD)/$1/obj/%.o: %.c
 	@clang-$$(LLVM) $$($2.flags) $$(CORE_FLAGS) -Iport $$(TEST_INCLUDES) $3 -gline-tables-only \
 		$(if $($2.board),-fexperimental-call-graph-section) -MMD -MP -c $$< -o $$@
 
-$(BUILD)/$1/libprofcodec.a: $(patsubst %.c,$(BUILD)/$1/obj/%.o,$4 $($2.port))
-	@rm -f $$@ && llvm-ar-$$(LLVM) qcs $$@ $$^
+$(call made_of,$(BUILD)/$1/libprofcodec.a,$(patsubst %.c,$(BUILD)/$1/obj/%.o,$4 $($2.port)))
+$(BUILD)/$1/libprofcodec.a:
+	@rm -f $$@ && llvm-ar-$$(LLVM) qcs $$@ $$(MEMBERS)
 endef
 
 ALL_TARGETS := $(BOARD_TARGETS) $(USER_TARGETS)
@@ -90,8 +91,8 @@ write_command = @printf '\#!/bin/sh\nexec %s\n' '$(strip $1)' >$@.new && chmod +
 $(ALL_TARGETS:%=$(BUILD)/%/cc): $(BUILD)/%/cc: $(BUILD)/%/libprofcodec.a port/targets.mk \
 		$(wildcard port/*/*.ld port/linker/*/*.ld)
 	$(call write_command,$${CLANG:-clang-$(LLVM)} $($*.flags) -Os -ffunction-sections -fdata-sections \
-		$(addprefix -I$(CURDIR)/,include port src tests) -Qunused-arguments -nostdlib -noprofilelib \
-		--ld-path=ld.lld-$(LLVM) $(LINK_FLAGS) $($*.link) "$$@" -L$(CURDIR)/port/linker/capture \
+		-Qunused-arguments -nostdlib -noprofilelib --ld-path=ld.lld-$(LLVM) $(LINK_FLAGS) $($*.link) \
+		"$$@" $(addprefix -I$(CURDIR)/,include port src tests) -L$(CURDIR)/port/linker/capture \
 		$(call linker_group,$(abspath $<) $($*.libc)))
 LINK_FLAGS := -Wl,--gc-sections,--build-id=fast
 linker_group = $(addprefix -Xlinker ,--start-group $1 --end-group)

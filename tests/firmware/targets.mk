@@ -5,7 +5,7 @@ unit_results_on = $(UNIT_SOURCES:%.c=$(BUILD)/$1/%.result)
 RESULTS += $(foreach target,$(UNIT_TARGETS),$(call unit_results_on,$(target)))
 
 define unit_tests_on
-$(BUILD)/$1/tests/unit/%.elf: $(BUILD)/$1/obj/tests/unit/%.o $(BUILD)/$1/cc
+$(UNIT_SOURCES:%.c=$(BUILD)/$1/%.elf): $(BUILD)/$1/%.elf: $(BUILD)/$1/obj/%.o $(BUILD)/$1/cc
 	@mkdir -p $$(@D)
 	@$(BUILD)/$1/cc $$< -o $$@
 

@@ -3,20 +3,24 @@
 
 #define TOOLS ". $FIXTURES/device/tools.sh; "
 
+/* Its header has the name of one of ours. */
 TEST an_ordinary_program_runs(const char *board)
 {
     ASSERT(write_file("ordinary.c", "#include <stdio.h>\n"
                                     "#include <stdlib.h>\n"
                                     "#include <string.h>\n"
+                                    "#include \"base/print.h\"\n"
                                     "static void last(void) { printf(\"no newline\"); }\n"
                                     "int main(void) {\n"
                                     "    atexit(last);\n"
                                     "    void *volatile too_large = malloc(100000000);\n"
                                     "    if (too_large) return 1;\n"
                                     "    printf(\"%s %.1f\\n\", strdup(\"half\"), 0.5);\n"
-                                    "    exit(3);\n"
+                                    "    exit(STATUS);\n"
                                     "}\n"));
-    ASSERT_SHELL(TOOLS "firmware BOARD=%s SRC=$PWD/ordinary.c | has 'exited with 3'\n"
+    ASSERT_SHELL(TOOLS "mkdir -p own/base; echo '#define STATUS 3' >own/base/print.h\n"
+                       "firmware BOARD=%s SRC=$PWD/ordinary.c FW_CFLAGS=-I$PWD/own |\n"
+                       "  has 'exited with 3'\n"
                        "has '^half 0.5$' console.log\n"
                        "has '^no newline$' console.log\n"
                        "profcodec check firmware.elf\n"

@@ -72,6 +72,17 @@ TEST crc_has_the_check_value_of_openpgp(void)
     PASS();
 }
 
+TEST crc_of_many_bytes_is_that_of_each_in_turn(void)
+{
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof text; i++) text[i] = (uint8_t)(seed = pfc_xorshift64(seed));
+    uint32_t state = PFC_CRC24_START;
+    for (size_t size = 0; size < sizeof text; state = pfc_crc24_add(state, text[size++]))
+        if (size < 16 || size > sizeof text - 8)
+            ASSERT_EQ(state, pfc_crc24_add_bytes(PFC_CRC24_START, (pfc_bytes){text, size}));
+    PASS();
+}
+
 TEST writer_follows_the_specification(void)
 {
     static const uint64_t numbers[] = {0, 31, 32, UINT64_MAX};
@@ -276,6 +287,7 @@ int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
     RUN_TEST(crc_has_the_check_value_of_openpgp);
+    RUN_TEST(crc_of_many_bytes_is_that_of_each_in_turn);
     RUN_TEST(writer_follows_the_specification);
     RUN_TEST(reader_follows_the_specification);
     RUN_TEST(sound_lines_with_impossible_numbers_are_refused);

@@ -29,12 +29,11 @@ static inline uint8_t pfc_digit_character(uint32_t digit)
     return (uint8_t)digit;
 }
 
-/* PFC_DIGIT_VALUES for a character that is no digit. */
-static inline uint32_t pfc_digit_value(uint32_t character)
-{
-    if (character - '.' < 12) return character - '.';
-    if (character - 'A' < 26) return character - 'A' + 12;
-    return character - 'a' < 26 ? character - 'a' + 38 : PFC_DIGIT_VALUES;
-}
+/* The reverse, as a constant expression. PFC_DIGIT_VALUES for a character that is no digit. */
+#define PFC_DIGIT_VALUE(c)                                \
+    (uint8_t)((c) >= '.' && (c) <= '9'   ? (c) - '.'      \
+              : (c) >= 'A' && (c) <= 'Z' ? (c) - 'A' + 12 \
+              : (c) >= 'a' && (c) <= 'z' ? (c) - 'a' + 38 \
+                                         : PFC_DIGIT_VALUES)
 
 #endif

@@ -1,6 +1,5 @@
 #include "base/arena.h"
 #include "base/scan.h"
-#include "base/sink.h"
 #include "coding/crc24.h"
 #include "format/capture/line.h"
 
@@ -20,20 +19,28 @@ typedef struct capture_line {
     pfc_bytes covered; /* By the CRC. */
 } capture_line;
 
+/* A table, since digits come in no order that a processor could predict. */
+#define VALUES_4(c) \
+    PFC_DIGIT_VALUE(c), PFC_DIGIT_VALUE((c) + 1), PFC_DIGIT_VALUE((c) + 2), PFC_DIGIT_VALUE((c) + 3)
+#define VALUES_16(c) VALUES_4(c), VALUES_4((c) + 4), VALUES_4((c) + 8), VALUES_4((c) + 12)
+#define VALUES_64(c) VALUES_16(c), VALUES_16((c) + 16), VALUES_16((c) + 32), VALUES_16((c) + 48)
+static const uint8_t digit_values[256] = {VALUES_64(0), VALUES_64(64), VALUES_64(128),
+                                          VALUES_64(192)};
+
 static pfc_bytes take_digits(pfc_bytes *text)
 {
     size_t size = 0;
-    while (size < text->size && pfc_digit_value(text->data[size]) < PFC_DIGIT_VALUES) size++;
+    while (size < text->size && digit_values[text->data[size]] < PFC_DIGIT_VALUES) size++;
     pfc_bytes digits = pfc_bytes_head(*text, size);
     *text = pfc_bytes_from(*text, size);
     return digits;
 }
 
-static uint32_t fixed_number(pfc_bytes digits, size_t count)
+static inline uint64_t fixed_number(pfc_bytes digits, size_t count)
 {
-    uint32_t number = 0;
+    uint64_t number = 0;
     for (size_t i = 0; i < count; i++)
-        number = number << PFC_DIGIT_BITS | pfc_digit_value(digits.data[i]);
+        number = number << PFC_DIGIT_BITS | digit_values[digits.data[i]];
     return number;
 }
 
@@ -44,13 +51,14 @@ static void split_line(pfc_bytes text, capture_line *line)
     if (digits.size < PFC_SEQUENCE_DIGITS || rest.size == 0) return;
     uint8_t ending = rest.data[0];
     rest = pfc_bytes_from(rest, 1);
+    if (rest.size > PFC_CRC_DIGITS) rest.size = PFC_CRC_DIGITS;
     pfc_bytes crc = take_digits(&rest);
     if ((ending != PFC_ENDING_MORE && ending != PFC_ENDING_LAST) || crc.size < PFC_CRC_DIGITS)
         return;
     line->is_whole = true;
     line->is_last = ending == PFC_ENDING_LAST;
-    line->sequence = fixed_number(digits, PFC_SEQUENCE_DIGITS);
-    line->crc = fixed_number(crc, PFC_CRC_DIGITS);
+    line->sequence = (uint32_t)fixed_number(digits, PFC_SEQUENCE_DIGITS);
+    line->crc = (uint32_t)fixed_number(crc, PFC_CRC_DIGITS);
     line->digits = pfc_bytes_from(digits, PFC_SEQUENCE_DIGITS);
     line->covered = pfc_bytes_head(text, LEAD_SIZE + digits.size + 1);
 }
@@ -73,8 +81,7 @@ static bool next_line(pfc_log *log, capture_line *line)
 /* Adds the line to `*state`, and tells whether its CRC then holds. */
 static bool continues(const capture_line *line, uint32_t *state)
 {
-    for (size_t i = 0; i < line->covered.size; i++)
-        *state = pfc_crc24_add(*state, line->covered.data[i]);
+    *state = pfc_crc24_add_bytes(*state, line->covered);
     return line->is_whole && pfc_crc24_of(*state) == line->crc;
 }
 
@@ -94,10 +101,11 @@ static bool first_line(pfc_log *log, capture_line *line)
     return false;
 }
 
-/* Checks the capture that begins with `line`. */
-static void check_lines(pfc_log *log, capture_line line, pfc_cursor *in)
+/* Checks the capture that begins with `line`, and counts its data digits. */
+static size_t check_lines(pfc_log *log, capture_line line, pfc_cursor *in)
 {
     uint32_t state = PFC_CRC24_START;
+    size_t digit_count = 0;
     for (size_t index = 0;; index++) {
         bool is_in_order = line.sequence == (index & SEQUENCE_MASK);
         bool is_sound = continues(&line, &state) && is_in_order;
@@ -119,58 +127,89 @@ static void check_lines(pfc_log *log, capture_line line, pfc_cursor *in)
                      line.is_whole
                          ? "this line is damaged: its CRC does not match"
                          : "this line is damaged: it is cut short or has stray characters");
-        if (!pfc_ok(in) || line.is_last) return;
+        digit_count += line.digits.size;
+        if (!pfc_ok(in) || line.is_last) return digit_count;
         if (!next_line(log, &line)) break;
     }
     pfc_fail(in, PFC_MALFORMED, "the lines after this one are missing: the capture has no end");
+    return 0;
 }
 
-/* The bits of a capture whose lines are checked. */
-typedef struct bit_reader {
-    pfc_log log;
-    capture_line line;
-    uint32_t bits, count;
-} bit_reader;
+/* Turns a capture's bits into ULEB128. */
+typedef struct recoder {
+    uint8_t *out; /* NULL to measure only. */
+    size_t size;
+    uint64_t bits; /* The next is the highest. */
+    uint64_t number;
+    unsigned bit_count, shift;
+} recoder;
 
-static bool has_bits(bit_reader *reader, uint32_t count)
+/* At most 3 bits are left over, so this many digits always fit. */
+enum { DIGITS_AT_ONCE = 10, GROUP_WIDTH = 1 + PFC_GROUP_BITS };
+
+static inline void put_byte(recoder *state, uint64_t byte)
 {
-    capture_line *line = &reader->line;
-    if (reader->count >= count) return true;
-    while (line->digits.size == 0)
-        if (line->is_last || !next_line(&reader->log, line)) return false;
-    reader->bits = reader->bits << PFC_DIGIT_BITS | pfc_digit_value(line->digits.data[0]);
-    reader->count += PFC_DIGIT_BITS;
-    line->digits = pfc_bytes_from(line->digits, 1);
+    if (state->out) state->out[state->size] = (uint8_t)byte;
+    state->size++;
+}
+
+/* A number is put only once a bit follows it, which leaves out the filler. Returns false if one is
+ * too wide. */
+static inline bool recode_bits(recoder *state)
+{
+    while (state->bit_count >= 2) {
+        unsigned width = 1;
+        if (state->bits >> 63) {
+            if (state->bit_count < GROUP_WIDTH) break;
+            width = GROUP_WIDTH;
+            uint64_t group = (state->bits >> (64 - GROUP_WIDTH)) - PFC_GROUP_VALUES + 1;
+            if (state->shift >= 64 || group > ~state->number >> state->shift) return false;
+            state->number += group << state->shift;
+            state->shift += PFC_GROUP_BITS;
+        } else {
+            for (; state->number >= 0x80; state->number >>= 7)
+                put_byte(state, state->number | 0x80);
+            put_byte(state, state->number);
+            state->number = state->shift = 0;
+        }
+        state->bits <<= width;
+        state->bit_count -= width;
+    }
     return true;
 }
 
-static uint32_t take_bits(bit_reader *reader, uint32_t count)
+/* Recodes the checked capture at the cursor into `out`, if given, and returns the size. */
+static size_t recode_numbers(const pfc_cursor *in, uint8_t *out)
 {
-    reader->count -= count;
-    return reader->bits >> reader->count & ((1U << count) - 1);
+    pfc_log log = {in->file, in->at, false};
+    recoder state = {0};
+    state.out = out;
+    for (capture_line line = {0}; !line.is_last && next_line(&log, &line);) {
+        for (pfc_bytes digits = line.digits; digits.size;) {
+            size_t count = digits.size < DIGITS_AT_ONCE ? digits.size : DIGITS_AT_ONCE;
+            state.bit_count += (unsigned)count * PFC_DIGIT_BITS;
+            state.bits |= fixed_number(digits, count) << (64 - state.bit_count);
+            digits = pfc_bytes_from(digits, count);
+            if (recode_bits(&state)) continue;
+            pfc_fail(in, PFC_MALFORMED, "a number is wider than 64 bits");
+            return 0;
+        }
+    }
+    return state.size;
 }
 
-/* Recodes all numbers but the filler, from the capture at the cursor. */
-static void put_numbers(const pfc_cursor *in, pfc_sink *out)
+/* Room for the worst case, a byte for each bit, saves a pass to measure. */
+static uint8_t *read_numbers(const pfc_cursor *in, size_t digit_count, pfc_arena *arena,
+                             size_t *size)
 {
-    bit_reader reader = {.log = {in->file, in->at, false}};
-    uint64_t number = 0;
-    unsigned shift = 0;
-    while (has_bits(&reader, 1)) {
-        if (!take_bits(&reader, 1)) {
-            if (has_bits(&reader, 1)) pfc_put_uleb(out, number);
-            number = shift = 0;
-            continue;
-        }
-        if (!has_bits(&reader, PFC_GROUP_BITS)) return;
-        uint64_t group = take_bits(&reader, PFC_GROUP_BITS) + 1;
-        if (shift >= 64 || group > ~number >> shift) {
-            pfc_fail(in, PFC_MALFORMED, "a number is wider than 64 bits");
-            return;
-        }
-        number += group << shift;
-        shift += PFC_GROUP_BITS;
-    }
+    pfc_mark mark = pfc_arena_mark(arena);
+    uint8_t *room = PFC_FOR_SPEED ? pfc_alloc_raw(arena, digit_count, PFC_DIGIT_BITS) : NULL;
+    *size = recode_numbers(in, room);
+    pfc_arena_rewind(arena, mark);
+    /* This is the start of `room` again, if there was any. */
+    uint8_t *numbers = pfc_ok(in) ? PFC_NEW_RAW(arena, uint8_t, *size) : NULL;
+    if (numbers && !room) recode_numbers(in, numbers);
+    return numbers;
 }
 
 /* Moves the build id's bytes to the front of `numbers`, over the numbers that they came from. */
@@ -197,18 +236,14 @@ pfc_status pfc_log_next(pfc_log *log, pfc_capture *capture, pfc_arena *arena, pf
     capture_line line;
     if (!pfc_ok(&in)) return err->status;
     if (!first_line(log, &line)) return PFC_NOT_FOUND;
-    check_lines(log, line, &in);
+    size_t digit_count = check_lines(log, line, &in);
     if (!pfc_ok(&in)) return err->status;
 
     in.at = capture->offset = line.offset;
-    pfc_sink out = {0};
-    put_numbers(&in, &out);
-    if (!pfc_ok(&in)) return err->status;
-    uint8_t *numbers = PFC_NEW_RAW(arena, uint8_t, out.position);
+    size_t size;
+    uint8_t *numbers = read_numbers(&in, digit_count, arena, &size);
     if (!numbers) return pfc_error_set(err, PFC_NO_SPACE, "the arena is full");
-    pfc_sink_init(&out, numbers, out.position, NULL, NULL);
-    put_numbers(&in, &out);
-    if (!take_header(numbers, out.used, capture))
+    if (!take_header(numbers, size, capture))
         pfc_fail(&in, PFC_MALFORMED, "the kind or the build id is malformed");
     return err->status;
 }

@@ -34,7 +34,7 @@ void cli_found_releases(cli_findings *findings, unsigned oldest, unsigned newest
 
 static void examine(cli_input *input, cli_findings *findings, pfc_error *err)
 {
-    if (findings->binary && cli_is_log(input)) input->format = PFC_FORMAT_CAPTURE;
+    if (cli_is_log(input, findings->binary)) input->format = PFC_FORMAT_CAPTURE;
     switch (input->format) {
     case PFC_FORMAT_INDEXED:
         cli_instr_check(input, findings, err);

@@ -67,11 +67,14 @@ TEST a_capture_needs_no_names_or_records_on_the_device(const char *target)
 
 TEST a_small_pool_reports_what_it_dropped(void)
 {
-    ASSERT_SHELL(TOOLS "LINK=\"$STANDALONE -DSLOTS=1\" run_machine m0 -fprofile-generate\n"
-                       "outputs_agree 2>messages\n"
-                       "kept=$(sed -n 's/^[^#].*:\\([0-9]*\\)$/\\1/p' device.txt)\n"
-                       "all=$(($(sed -n 's/^[^#].*:\\([0-9]*\\)$/\\1/p' pgo.txt | paste -sd+)))\n"
-                       "has \"device.log:1: .* no room for $((all - kept)) events\" messages");
+    ASSERT_SHELL(TOOLS
+                 "LINK=\"$STANDALONE -DSLOTS=1\" run_machine m0 -fprofile-generate\n"
+                 "outputs_agree 2>messages\n"
+                 "kept=$(sed -n 's/^[^#].*:\\([0-9]*\\)$/\\1/p' device.txt)\n"
+                 "all=$(($(sed -n 's/^[^#].*:\\([0-9]*\\)$/\\1/p' pgo.txt | paste -sd+)))\n"
+                 "has \"device.log: .* no room for $((all - kept)) events\" messages\n"
+                 "cat device.log device.log >boots.log\n"
+                 "merge_log boots.log 2>&1 | has \"no room for $((2 * (all - kept))) events\"");
     PASS();
 }
 

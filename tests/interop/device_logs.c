@@ -68,7 +68,8 @@ TEST a_log_reads_as_terminals_save_it(void)
     };
     for (size_t i = 0; i < sizeof filters / sizeof filters[0]; i++)
         ASSERT_SHELL("(%s) <console.log >saved.log\n" MERGE "saved.log\n"
-                     "cmp clean.profdata log.profdata",
+                     "cmp clean.profdata log.profdata\n"
+                     "profcodec check saved.log | has 'counter captures: 5'",
                      filters[i]);
     PASS();
 }
@@ -100,6 +101,9 @@ TEST the_wrong_elf_is_refused_with_both_ids(void)
                        "$BUILD/m3/cc $DEVICE/repeats.c machine.o digits.o -O1 -o other.elf\n"
                        "refuses \"$(id_of firmware.elf).*other.elf is $(id_of other.elf)\" \\\n"
                        "  profcodec merge console.log --binary-file other.elf -o x\n"
+                       "$BUILD/m3/run other.elf | cat console.log - >both.log\n"
+                       "refuses \"$(id_of other.elf).*before it is $(id_of firmware.elf)\" \\\n"
+                       "  profcodec check both.log\n"
                        "refuses 'need --binary-file' profcodec merge console.log -o x\n"
                        "llvm-objcopy-22 -R __llvm_prf_names firmware.elf stripped.elf\n"
                        "refuses 'stripped.elf: .* stripped' \\\n"
@@ -122,6 +126,25 @@ TEST a_log_without_captures_is_named(void)
                  "refuses 'quiet.log: no capture found' " MERGE "quiet.log\n"
                  "refuses 'quiet.log: no capture found' \\\n"
                  "  profcodec check quiet.log --binary-file $FIXTURES/heap/frozen/firmware.elf");
+    static const char *const logs[][2] = {
+        {"quiet.txt", ""},
+        {"quiet.txt", "\\r\\n# \\r\\n"},
+        {"quiet.txt", "\\0\\xf8 boot\\nready\\n"},
+        {"quiet.log", "built at 12:00:00\\r\\n"},
+        {"quiet.log", "--- Miniterm on /dev/ttyUSB0 ---\\r\\n"},
+    };
+    for (size_t i = 0; i < sizeof logs / sizeof logs[0]; i++)
+        ASSERT_SHELL("log=%s; printf -- '%s' >$log\n"
+                     "refuses \"$log: no capture found\" " MERGE "$log console.log",
+                     logs[i][0], logs[i][1]);
+    PASS();
+}
+
+TEST a_text_profile_merges_with_a_log(void)
+{
+    ASSERT_SHELL(TOOLS "as_text clean.profdata >earlier.proftext\n"
+                       "merge_log earlier.proftext console.log\n"
+                       "[ $(count_of run_machine 1) = 2222 ]");
     PASS();
 }
 
@@ -157,6 +180,7 @@ int main(int argc, char **argv)
     RUN_TEST(the_wrong_elf_is_refused_with_both_ids);
     RUN_TEST(firmware_without_a_build_id_is_refused);
     RUN_TEST(a_log_without_captures_is_named);
+    RUN_TEST(a_text_profile_merges_with_a_log);
     RUN_TEST(utf16_is_named);
     RUN_TEST1(captures_of_version_1_stay_readable, "mcdc");
     RUN_TEST1(captures_of_version_1_stay_readable, "bytes");

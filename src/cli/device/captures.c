@@ -6,6 +6,7 @@
 #include "format/detect_text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct {
     const char *fact; /* How `check` counts them. */
@@ -22,7 +23,7 @@ enum { KIND_COUNT = PFC_COUNT(kinds) };
 /* What a log holds. */
 typedef struct sorted_log {
     pfc_array captures[KIND_COUNT]; /* Of cli_capture. */
-    pfc_bytes build_id;             /* Of the last capture. */
+    pfc_bytes build_id;             /* Of the captures that were kept. */
     pfc_error first_fault;
 } sorted_log;
 
@@ -69,20 +70,23 @@ void cli_reject_capture(cli_batch *batch, const cli_capture *capture, const pfc_
     reject(batch, capture->name, cli_error_text(err));
 }
 
-/* Why a whole capture is of no use, or NULL. */
-static char *objection(const pfc_capture *capture, const cli_program *program)
+/* Why a whole capture is of no use, or NULL. With no program, it must match those before it. */
+static char *objection(const pfc_capture *capture, const cli_program *program, pfc_bytes earlier_id)
 {
     if (capture->kind >= KIND_COUNT || !kinds[capture->kind].convert)
         return cli_format("captures of kind %ju need a later profcodec", (uintmax_t)capture->kind);
     if (capture->build_id.size == 0)
         return cli_format("the capture has no build id to tie it to an ELF file: link the firmware "
                           "with -Wl,--build-id");
-    if (!program || pfc_bytes_equal(capture->build_id, program->elf.build_id)) return NULL;
+    pfc_bytes expected = program ? program->elf.build_id : earlier_id;
+    if ((!program && expected.size == 0) || pfc_bytes_equal(capture->build_id, expected))
+        return NULL;
     char *theirs = cli_build_id_text(capture->build_id);
-    char *ours = cli_build_id_text(program->elf.build_id);
-    char *cause = cli_format("the capture is of another program: its build id is %s, and that of "
-                             "%s is %s",
-                             theirs, program->input.path, ours);
+    char *ours = cli_build_id_text(expected);
+    char *cause =
+        cli_format("the capture is of another program: its build id is %s, and that of "
+                   "%s is %s",
+                   theirs, program ? program->input.path : "the captures before it", ours);
     free(theirs);
     free(ours);
     return cause;
@@ -105,7 +109,8 @@ static sorted_log sort_log(const cli_input *input, const cli_program *program, p
         if (status == PFC_NO_SPACE) cli_need(NULL);
         size_t line = line_at(&lines, status == PFC_OK ? capture.offset : err.offset);
         char *name = cli_format("%s:%zu", input->path, line);
-        char *cause = status == PFC_OK ? objection(&capture, program) : cli_error_text(&err);
+        char *cause =
+            status == PFC_OK ? objection(&capture, program, sorted.build_id) : cli_error_text(&err);
         if (cause) {
             if (faults++ == 0) sorted.first_fault = err;
             reject(rejected, name, cause);
@@ -142,14 +147,34 @@ static void refuse_idle_flags(const cli_device_options *options, const bool *may
                  "flatten a profile, merge it with --convert-sample-profile-layout=flat");
 }
 
-bool cli_is_log(const cli_input *input)
+/* What a console leaves when the firmware prints no capture: nothing, noise, or a banner that may
+ * well begin like a text profile. */
+static bool may_be_quiet_log(const cli_input *input)
+{
+    const char *suffix = strrchr(input->path, '.');
+    return input->format == PFC_FORMAT_EMPTY || input->format == PFC_FORMAT_UNKNOWN ||
+           (pfc_format_is_text(input->format) && suffix && strcmp(suffix, ".log") == 0);
+}
+
+/* Whether it was linked with profcodec.ld. The section saves a search of a host's many symbols. */
+static bool is_firmware(const pfc_elf *elf)
+{
+    pfc_elf_section section;
+    pfc_elf_symbol symbol;
+    return !pfc_elf_find_section(elf, PFC_TEXT(".dynamic"), &section) &&
+           pfc_elf_find_symbol(elf, PFC_TEXT("pfc_build_id_start"), &symbol);
+}
+
+bool cli_is_log(const cli_input *input, const char *binary)
 {
     pfc_bytes file = input->file.bytes;
+    if (input->format == PFC_FORMAT_CAPTURE ||
+        (pfc_format_is_text(input->format) && pfc_find(file, PFC_TEXT(PFC_LINE_LEAD)) < file.size))
+        return true;
+    if (!binary) return false;
     if (input->format == PFC_FORMAT_INSTR_TEXT && pfc_detect_text(file) == PFC_FORMAT_UNKNOWN)
         return true;
-    return input->format == PFC_FORMAT_CAPTURE ||
-           (pfc_format_is_text(input->format) &&
-            pfc_find(file, PFC_TEXT(PFC_LINE_LEAD)) < file.size);
+    return may_be_quiet_log(input) && is_firmware(&cli_program_open(binary)->elf);
 }
 
 void cli_expand_captures(const cli_options *common, const cli_device_options *options,
@@ -163,7 +188,7 @@ void cli_expand_captures(const cli_options *common, const cli_device_options *op
     cli_batch expanded = {.failure_mode = batch->failure_mode};
     cli_captures shared = {.options = options};
     for (cli_input *input = batch->inputs; input < batch->inputs + batch->count; input++) {
-        if (!cli_input_load(input) || !cli_is_log(input)) {
+        if (!cli_input_load(input) || !cli_is_log(input, common->binary)) {
             cli_input_unload(input);
             cli_batch_append(&expanded, *input);
             continue;

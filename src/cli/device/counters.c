@@ -218,9 +218,7 @@ static void end_run(run_total *total, cli_batch *batch)
 {
     const snapshot *run = &total->last;
     if (!run->capture) return;
-    if (run->dropped)
-        cli_warn("%s: the value pool had no room for %ju events; enlarge PFC_DEFINE_VALUE_POOL",
-                 run->capture->name, (uintmax_t)run->dropped);
+    total->sum.dropped = pfc_saturating_add(total->sum.dropped, run->dropped);
     /* A byte cannot hold a sum. */
     if (has_byte_counters(&total->firmware.part))
         append_profile(total, run, batch);
@@ -275,5 +273,9 @@ void cli_convert_counters(const cli_captures *captures, cli_batch *batch)
         total.next = spare;
     }
     end_run(&total, batch);
+    if (total.sum.dropped)
+        cli_warn("%s: the value pool had no room for %ju events; enlarge PFC_DEFINE_VALUE_POOL, or "
+                 "VALUE_SLOTS for make firmware (a place keeps at most 32 values in any pool)",
+                 captures->path, (uintmax_t)total.sum.dropped);
     if (total.sum.capture) append_profile(&total, &total.sum, batch);
 }

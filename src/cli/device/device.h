@@ -33,10 +33,9 @@ typedef struct cli_device_options {
 cli_device_options cli_device_defaults(void);
 void cli_device_declare(cli_parser *parser, cli_verb verb, cli_device_options *options);
 
-/* Whether a loaded input is a console log, given that it comes with a program. Text that is no
- * profile is then a log that lacks its captures. And a log may begin like a text profile, of which
- * detection searches only the start. */
-bool cli_is_log(const cli_input *input);
+/* Whether a loaded input is a console log. One may begin like a text profile, of which detection
+ * searches only the start. Beside a program, which may be NULL, one may lack its captures too. */
+bool cli_is_log(const cli_input *input, const char *binary);
 
 /* Replaces each console log in the batch with its captures, as profiles in LLVM's formats, so that
  * no command needs to know of captures. A damaged capture becomes a rejected input. Without

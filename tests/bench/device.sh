@@ -47,12 +47,15 @@ for program in tables rectangles images; do
     done
 done
 
-printf '\n| Output of coverage with MC/DC | Capture | .profraw | Ratio | .profdata |\n'
-echo '|---|---|---|---|---|'
+printf '\n| Output of coverage with MC/DC | Lines run | Counters not 0 | Capture | .profraw | Ratio | .profdata |\n'
+echo '|---|---|---|---|---|---|---|'
 for run in 'm3 images 150' 'm0 rectangles 30' 'm3 tables 40'; do
     run_stb $run $MCDC
     set -- $(wc -c <device.log) $(wc -c <device.profraw) $(wc -c <device.profdata)
-    echo "| ${run% *} | $1 | $2 | 1/$(awk "BEGIN { printf \"%.1f\", $2 / $1 }") | $3 |"
+    lines=$(llvm-cov-22 report firmware.elf -instr-profile device.profdata | awk 'END { print $10 }')
+    counters=$(as_text device.profraw | awk '/^[#$]|^$/ { on = /Counter Values/; next }
+        on { all++; ran += $1 > 0 } END { print ran, "of", all }')
+    echo "| ${run% *} | $lines | $counters | $1 | $2 | 1/$(awk "BEGIN { printf \"%.1f\", $2 / $1 }") | $3 |"
 done
 
 # LLVM reads no log, so it gets the same runs as raw profiles in one file.

@@ -36,6 +36,7 @@ static void limit_depths(pfc_huffman_tree *tree, uint32_t symbols, uint16_t *lea
 {
     for (; too_deep > 0; too_deep -= 2) {
         unsigned bits = max_bits - 1;
+        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): max_bits is 7 or 15, never 0. */
         while (leaves_at[bits] == 0) bits--;
         leaves_at[bits]--;
         leaves_at[bits + 1] += 2;

@@ -140,5 +140,13 @@ int main(int argc, char **argv)
     RUN_TEST(yaml_reads_the_same_however_it_was_saved);
     RUN_TEST(bad_yaml_names_its_line_and_cause);
     RUN_TEST(names_stay_text);
+    RUN_TEST1(odd_profiles_give_llvms_bytes_and_text,
+              "---\nHeapProfileRecords:\n- GUID: f\n  AllocSites:\n"
+              "  - MemInfoBlock: { AllocCount: 1 }\n"
+              "    Callstack: [ { Function: 0xffffffffffffffff, LineOffset: 4294967295,\n"
+              "                   Column: 4294967295, IsInlineFrame: false } ]\n"
+              "  - MemInfoBlock: { AllocCount: 1 }\n"
+              "    Callstack: [ { Function: 0xffffffffffffffff, LineOffset: 4294967295,\n"
+              "                   Column: 4294967295, IsInlineFrame: true } ]");
     GREATEST_MAIN_END();
 }

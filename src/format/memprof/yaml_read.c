@@ -8,7 +8,7 @@
 typedef struct reader {
     pfc_yaml yaml;
     pfc_memprof_builder *builder;
-    pfc_array frame_ids, callees, locations;
+    pfc_array frames, frame_ids, callees, locations;
     uint64_t function;
     bool knows_function; /* Until then a record's sites are only checked. */
 } reader;
@@ -145,7 +145,7 @@ static bool read_printed_frame(reader *self, pfc_memprof_frame *frame)
     return true;
 }
 
-static bool read_frame(reader *self, const pfc_yaml_scope *parent, pfc_memprof_frame *frame)
+static void read_frame(reader *self, const pfc_yaml_scope *parent, pfc_memprof_frame *frame)
 {
     enum { FUNCTION, LINE, COLUMN, IS_INLINE };
     static const pfc_bytes keys[] = {KEY("Function"), KEY("LineOffset"), KEY("Column"),
@@ -159,24 +159,31 @@ static bool read_frame(reader *self, const pfc_yaml_scope *parent, pfc_memprof_f
         default: frame->is_inline = read_boolean(self, &entries.scope);
         }
     }
-    return require_keys(self, &entries, PFC_COUNT(keys));
+    require_keys(self, &entries, PFC_COUNT(keys));
+}
+
+/* The frames are looked up after all are parsed, so that their cache misses overlap. */
+static uint32_t add_stack(reader *self)
+{
+    uint32_t count = self->frames.count;
+    if (!pfc_array_reserve(&self->frame_ids, self->yaml.scratch, self->frames.capacity))
+        return PFC_NONE;
+    uint32_t *ids = self->frame_ids.items;
+    for (uint32_t i = 0; i < count; i++)
+        ids[i] = pfc_heap_add_frame(self->builder, &PFC_ITEMS(self->frames, pfc_memprof_frame)[i]);
+    return pfc_heap_add_stack(self->builder, PFC_ROOT, ids, count);
 }
 
 static uint32_t read_stack(reader *self, const pfc_yaml_scope *parent)
 {
     pfc_yaml_scope list = pfc_yaml_open(&self->yaml, parent, PFC_YAML_LIST);
-    pfc_array *ids = &self->frame_ids;
-    pfc_memprof_frame frame = {0};
-    ids->count = 0;
-    while (pfc_yaml_next_item(&self->yaml, &list) &&
-           (read_printed_frame(self, &frame) || read_frame(self, &list, &frame))) {
-        uint32_t *id = pfc_array_push(ids, self->yaml.scratch);
-        need_room(self, id);
-        if (id) *id = pfc_heap_add_frame(self->builder, &frame);
-        if (ids->count > PFC_MEMPROF_MAX_DEPTH) pfc_memprof_fail_too_deep(&self->yaml.in);
+    for (self->frames.count = 0; pfc_yaml_next_item(&self->yaml, &list);) {
+        pfc_memprof_frame *frame = pfc_array_push(&self->frames, self->yaml.scratch);
+        need_room(self, frame);
+        if (frame && !read_printed_frame(self, frame)) read_frame(self, &list, frame);
+        if (self->frames.count > PFC_MEMPROF_MAX_DEPTH) pfc_memprof_fail_too_deep(&self->yaml.in);
     }
-    return is_ok(self) ? pfc_heap_add_stack(self->builder, PFC_ROOT, ids->items, ids->count)
-                       : PFC_NONE;
+    return is_ok(self) ? add_stack(self) : PFC_NONE;
 }
 
 /* ---- Records ---- */
@@ -368,6 +375,7 @@ pfc_status pfc_memprof_load_yaml(pfc_memprof_builder *builder, pfc_bytes file, p
     pfc_mark mark = pfc_arena_mark(scratch);
     reader self = {.yaml = pfc_yaml_over(file, scratch, err),
                    .builder = builder,
+                   .frames = PFC_ARRAY_OF(pfc_memprof_frame),
                    .frame_ids = PFC_ARRAY_OF(uint32_t),
                    .callees = PFC_ARRAY_OF(uint64_t),
                    .locations = PFC_ARRAY_OF(pfc_memprof_location)};

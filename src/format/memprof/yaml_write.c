@@ -8,10 +8,15 @@
 /* Values line up this far after the start of their keys, and flow lists wrap past this column. */
 enum { KEY_WIDTH = 17, WRAP_COLUMN = 70 };
 
+typedef struct frame_line {
+    uint8_t text[120];
+    size_t size;
+} frame_line;
+
 typedef struct writer {
     const pfc_memprof_builder *builder;
     pfc_sink *out;
-    pfc_bytes *frame_lines; /* By frame, since each is printed many times. */
+    frame_line *frame_lines; /* By frame, since each is printed many times. */
     uint32_t *data_order;
 } writer;
 
@@ -62,15 +67,14 @@ static void next_in_flow(pfc_sink *out, flow_list *list)
 
 static bool make_frame_lines(writer *self)
 {
-    enum { LONGEST_LINE = 128 };
     const pfc_memprof_builder *builder = self->builder;
-    self->frame_lines = PFC_NEW_RAW(builder->scratch, pfc_bytes, builder->frames.array.count);
+    self->frame_lines = PFC_NEW_RAW(builder->scratch, frame_line, builder->frames.array.count);
     if (!self->frame_lines) return false;
     for (uint32_t id = 0; id < builder->frames.array.count; id++) {
         pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_heap_frame_at(builder, id));
-        uint8_t buffer[LONGEST_LINE];
+        frame_line *kept = &self->frame_lines[id];
         pfc_sink line;
-        pfc_sink_init(&line, buffer, sizeof buffer, NULL, NULL);
+        pfc_sink_init(&line, kept->text, sizeof kept->text, NULL, NULL);
         PFC_PUT(&line, "          - { Function: ");
         put_guid(&line, frame.function);
         PFC_PUT(&line, ", LineOffset: ");
@@ -79,14 +83,14 @@ static bool make_frame_lines(writer *self)
         pfc_put_decimal(&line, frame.column);
         PFC_PUT(&line, ", IsInlineFrame: ");
         pfc_put_text(&line, frame.is_inline ? "true }\n" : "false }\n");
-        self->frame_lines[id] = (pfc_bytes){buffer, line.used};
-        if (!pfc_keep(builder->scratch, &self->frame_lines[id])) return false;
+        kept->size = line.used;
     }
     return true;
 }
 
 static void put_stack(const writer *self, const char *key, uint32_t stack)
 {
+    enum { LOOK_AHEAD = 6 };
     if (stack == PFC_ROOT) {
         put_key(self->out, 8, key);
         PFC_PUT(self->out, "[]");
@@ -96,7 +100,13 @@ static void put_stack(const writer *self, const char *key, uint32_t stack)
     PFC_PUT(self->out, "\n");
     while (stack != PFC_ROOT) {
         const pfc_path *path = pfc_path_at(&self->builder->stacks, stack);
-        pfc_put_bytes(self->out, self->frame_lines[path->label]);
+        /* A path's callers tend to lie just before it. */
+        if (stack > LOOK_AHEAD) {
+            const frame_line *later = &self->frame_lines[path[-LOOK_AHEAD].label];
+            PFC_PREFETCH(later->text);
+            PFC_PREFETCH(&later->size);
+        }
+        pfc_put(self->out, self->frame_lines[path->label].text, self->frame_lines[path->label].size);
         stack = path->parent;
     }
 }
@@ -204,9 +214,22 @@ static void put_data_list(const writer *self, pfc_data_list list, const char *ke
 
 /* ---- The document ---- */
 
+/* Whether some frame occurs both inlined and not. */
+static bool has_twins(const pfc_memprof_builder *builder)
+{
+    for (uint32_t id = 0; id < builder->frames.array.count; id++) {
+        pfc_heap_frame twin = PFC_ITEMS(builder->frames.array, pfc_heap_frame)[id];
+        if (!twin.bytes[PFC_FRAME_SIZE - 1]) continue;
+        twin.bytes[PFC_FRAME_SIZE - 1] = false;
+        if (pfc_set_find(&builder->frames, &twin) != PFC_NONE) return true;
+    }
+    return false;
+}
+
 /* Unlike a stored summary, one that LLVM computes ignores which frames are inlined. */
 static bool summarize(const pfc_memprof_builder *builder, pfc_memprof_summary *summary)
 {
+    if (!has_twins(builder)) return pfc_heap_summarize(builder, NULL, summary);
     pfc_set contexts = PFC_SET_OF(uint64_t, sizeof(uint64_t));
     uint64_t *hashes = pfc_heap_hash_contexts(builder, 0);
     uint32_t *context_of =

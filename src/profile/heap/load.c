@@ -105,7 +105,11 @@ static void load_frame_array(loader *self)
         refuse(self, at, "an array has the wrong size");
         return;
     }
-    self->stack_from = PFC_NEW(self->scratch, uint32_t, (size_t)(end - words) / 4 + 1);
+    /* No word gives more than one path. Where memory grows, untouched room costs nothing. */
+    size_t count = (size_t)(end - words) / 4;
+    if (self->builder->growth->source)
+        need_room(self, pfc_set_reserve(&self->builder->stacks, self->builder->growth, count));
+    self->stack_from = PFC_NEW(self->scratch, uint32_t, count + 1);
     need_room(self, self->stack_from);
 }
 

@@ -31,6 +31,7 @@ TEST reads_the_first_release_that_had_it(void)
 /* No llvm-profdata 23 is packaged, so the same program without correlation is the judge. */
 TEST finds_the_bitmaps_of_release_23(void)
 {
+    NEED_CLANG_23();
     ASSERT_SHELL(TOOLS
                  "mcdc='clang-23 -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc'\n"
                  "run plain $mcdc; run bitmaps $mcdc $CORRELATE\n"

@@ -56,6 +56,7 @@ TEST fatal_flags_are_explained(void)
 
 TEST what_would_fail_a_writer_is_explained(void)
 {
+    NEED_CLANG_23();
     ASSERT_SHELL(TOOLS "build() {\n"
                        "  $BUILD/m3/cc $STANDALONE $DEVICE/driver.c {machine,digits,again}.o \\\n"
                        "    -o firmware.elf\n"

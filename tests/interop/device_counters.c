@@ -95,6 +95,7 @@ TEST clang_19_is_served(void)
 /* No llvm-profdata reads its raw version, but the compiler reads the indexed file. */
 TEST clang_23_is_served(const char *target)
 {
+    NEED_CLANG_23();
     ASSERT_SHELL(TOOLS "target=%s; export CLANG=clang-23 PROFCODEC_LLVM=22\n"
                        "$BUILD/$target/cc -c $ROOT/port/clang-abi/counters.c\n"
                        "agree() {\n"

@@ -49,6 +49,7 @@ TEST raw_versions_and_widths_mix_in_one_call_and_in_one_file(void)
 
 TEST clang_23_counts_as_22_does_and_takes_version_14(void)
 {
+    NEED_CLANG_23();
     ASSERT_SHELL(USE
                  "front_end; ir_level\n"
                  "mcdc='-fcoverage-mapping -fcoverage-mcdc'\n"

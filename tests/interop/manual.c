@@ -40,7 +40,7 @@ TEST links_lead_somewhere(void)
 {
     ASSERT_SHELL("cd $ROOT\n"
                  "for page in *.md docs/*.md; do\n"
-                 "  for link in $(grep -oE '\\]\\([^):#]+[)#]' $page | tr -d '])(#'); do\n"
+                 "  for link in $(grep -oE '\\]\\([^):# ]+[)#]' $page | tr -d '])(#'); do\n"
                  "    ls $(dirname $page)/$link >/dev/null\n"
                  "  done\n"
                  "done");

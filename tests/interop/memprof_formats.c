@@ -148,5 +148,8 @@ int main(int argc, char **argv)
               "  - MemInfoBlock: { AllocCount: 1 }\n"
               "    Callstack: [ { Function: 0xffffffffffffffff, LineOffset: 4294967295,\n"
               "                   Column: 4294967295, IsInlineFrame: true } ]");
+    RUN_TEST1(odd_profiles_give_llvms_bytes_and_text,
+              "---\nHeapProfileRecords:\n"
+              "- { GUID: f, CallSites: [ { Frames: [], CalleeGuids: [ a, b, c, d, e, f, g ] } ] }");
     GREATEST_MAIN_END();
 }

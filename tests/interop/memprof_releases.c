@@ -33,6 +33,7 @@ TEST a_real_profile_loses_nothing_in_any_version(int release)
 
 TEST each_release_takes_what_is_written_for_it(int release)
 {
+    if (release == 23) NEED_CLANG_23();
     ASSERT_SHELL(TOOLS "release=%d\n"
                        "profcodec merge app.raw --profiled-binary app --llvm=$release -o ours\n"
                        "profcodec check --json ours | has \"llvm_releases.*$release\"\n"

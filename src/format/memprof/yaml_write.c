@@ -5,11 +5,12 @@
 #include "format/memprof/text.h"
 #include "format/yaml.h"
 
-/* Values line up this far after the start of their keys, and flow lists wrap past this column. */
-enum { KEY_WIDTH = 17, WRAP_COLUMN = 70 };
+/* Values line up this far after the start of their keys, and flow collections wrap past this
+ * column. */
+enum { KEY_WIDTH = 17, WRAP_COLUMN = 80 };
 
 typedef struct frame_line {
-    uint8_t text[120];
+    uint8_t text[128];
     size_t size;
 } frame_line;
 
@@ -81,7 +82,9 @@ static bool make_frame_lines(writer *self)
         pfc_put_decimal(&line, frame.line_offset);
         PFC_PUT(&line, ", Column: ");
         pfc_put_decimal(&line, frame.column);
-        PFC_PUT(&line, ", IsInlineFrame: ");
+        PFC_PUT(&line, ", ");
+        if (line.used > WRAP_COLUMN) PFC_PUT(&line, "\n              ");
+        PFC_PUT(&line, "IsInlineFrame: ");
         pfc_put_text(&line, frame.is_inline ? "true }\n" : "false }\n");
         kept->size = line.used;
     }
@@ -106,7 +109,8 @@ static void put_stack(const writer *self, const char *key, uint32_t stack)
             PFC_PREFETCH(later->text);
             PFC_PREFETCH(&later->size);
         }
-        pfc_put(self->out, self->frame_lines[path->label].text, self->frame_lines[path->label].size);
+        pfc_put(self->out, self->frame_lines[path->label].text,
+                self->frame_lines[path->label].size);
         stack = path->parent;
     }
 }

@@ -87,10 +87,12 @@ typedef struct pfc_sample_profile {
     void (*warn)(void *context, const struct pfc_sample_profile *profile, uint32_t node,
                  pfc_sample_warning warning);
     void *warn_context;
-    /* Optional. Hears that reading is done with a part of a text file, so that a host may give up
+    /* Optional. Hears that reading is done with a part of the file, so that a host may give up
      * its pages. It must stay readable. */
     void (*release)(void *context, pfc_bytes part);
     void *release_context;
+    /* Optional. Reading leaves out calls and vtables, which summaries and comparisons ignore. */
+    bool reads_only_lines;
 
     /* Private. */
     pfc_arena *arena;

@@ -118,5 +118,6 @@ void pfc_posix_input_close(pfc_posix_input *input)
 
 void pfc_posix_input_release(const pfc_posix_input *input, pfc_bytes part)
 {
-    if (input->is_mapped) madvise((void *)part.data, part.size, MADV_DONTNEED);
+    size_t before = (uintptr_t)part.data % (size_t)sysconf(_SC_PAGESIZE);
+    if (input->is_mapped) madvise((void *)(part.data - before), before + part.size, MADV_DONTNEED);
 }

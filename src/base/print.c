@@ -26,8 +26,23 @@ static uint32_t take_four_digits(uint64_t *value)
     return bottom % 10000;
 }
 
+/* Straight into the buffer, which has room. */
+static void put_short_decimal(pfc_sink *out, uint32_t value)
+{
+    size_t size = (size_t)1 + (value >= 10) + (value >= 100) + (value >= 1000) + (value >= 10000);
+    for (uint32_t high = value / 100000; high; high /= 10) size++;
+    out->position += size;
+    out->used += size;
+    for (uint8_t *at = out->buffer + out->used; size--; value /= 10)
+        *--at = (uint8_t)('0' + value % 10);
+}
+
 void pfc_put_decimal(pfc_sink *out, uint64_t value)
 {
+    if (PFC_FOR_SPEED && value <= UINT32_MAX && out->capacity - out->used >= 10) {
+        put_short_decimal(out, (uint32_t)value);
+        return;
+    }
     uint8_t digits[20], *const end = digits + sizeof digits, *first = end;
     while (value > UINT32_MAX) {
         uint32_t group = take_four_digits(&value);

@@ -94,3 +94,8 @@ uint32_t pfc_set_intern(pfc_set *set, pfc_arena *arena, const void *key)
     }
     return (*slot & set->slot_mask) - 1;
 }
+
+void pfc_set_fetch(const pfc_set *set, const void *key)
+{
+    if (PFC_FOR_SPEED && set->slots) PFC_PREFETCH(&set->slots[hash_key(set, key) & set->slot_mask]);
+}

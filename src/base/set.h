@@ -25,4 +25,7 @@ uint32_t pfc_set_find(const pfc_set *set, const void *key);
  * that does not fit. `key` must not point into the set. */
 PFC_MUST_USE uint32_t pfc_set_intern(pfc_set *set, pfc_arena *arena, const void *key);
 
+/* Starts bringing the key's place in the index into the cache, for a search that will follow. */
+void pfc_set_fetch(const pfc_set *set, const void *key);
+
 #endif

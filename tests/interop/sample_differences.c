@@ -112,12 +112,32 @@ TEST bad_inputs_are_placed_and_can_be_skipped(void)
                  "refuses 'cut: offset [0-9]+: .*truncated' profcodec check cut\n"
                  "tr '\\n' '\\r' <$plain >mac\n"
                  "refuses 'mac:1: lines end in CR alone' profcodec show mac\n"
+                 "printf 'f:3:1\\n\\t1: 3\\n' >tabs\n"
+                 "refuses 'tabs:2: a tab comes before' profcodec show tabs\n"
                  "iconv -t UTF-16 $plain >wide\n"
                  "refuses 'UTF-16' profcodec show --sample wide\n"
                  "printf 'adcg*704....' >gcc\n"
                  "refuses 'GCC sample profile format is not' profcodec show --sample gcc\n"
                  "{ printf '\\202'; tail -c +2 out; } >compact\n"
                  "refuses 'compact binary sample profile format is not' profcodec show compact");
+    PASS();
+}
+
+TEST joined_or_hollow_files_are_refused(void)
+{
+    ASSERT_SHELL(
+        FILES
+        "profcodec merge $plain -o one\n"
+        "cat one one >two\n"
+        "refuses \"two: offset $(wc -c <one): .*follow the last section\" profcodec merge "
+        "two -o none\n"
+        "{ head -c 146 one; printf '\\041'; tail -c +148 one; } >hollow\n"
+        "refuses \"hollow: .*no section holds the summary's\" profcodec merge hollow -o none\n"
+        "printf 'f:3:1\\n 1: 3\\n !CFGChecksum: %%s\\n' 5 5 >same\n"
+        "profcodec merge --text same | has '^f:6:2$'\n"
+        "printf 'f:3:1\\n 1: 3\\n !CFGChecksum: %%s\\n' 5 6 >differ\n"
+        "refuses 'differ:6: .*checksum other than' profcodec merge differ -o none\n"
+        "[ ! -e none ]");
     PASS();
 }
 
@@ -144,6 +164,7 @@ int main(int argc, char **argv)
     RUN_TEST(show_finds_a_context_and_detects_the_kind);
     RUN_TEST(names_stay_text);
     RUN_TEST(bad_inputs_are_placed_and_can_be_skipped);
+    RUN_TEST(joined_or_hollow_files_are_refused);
     RUN_TEST(threads_change_nothing);
     GREATEST_MAIN_END();
 }

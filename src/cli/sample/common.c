@@ -2,12 +2,15 @@
 
 #include "format/sample/model.h"
 
-bool cli_samples_read(cli_samples *samples, cli_input *input, const cli_sample_options *options)
+bool cli_samples_read(cli_samples *samples, cli_input *input, const cli_sample_options *options,
+                      cli_sample_detail detail)
 {
     pfc_sample_profile *profile = &samples->profile;
     samples->input = input;
     samples->arena = cli_arena_open();
-    if (!cli_sample_load(input, profile, &samples->facts, samples->arena)) return false;
+    cli_sample_init(profile, samples->arena);
+    profile->reads_only_lines = detail == CLI_ONLY_LINES;
+    if (!cli_sample_load_into(input, profile, &samples->facts)) return false;
     profile->is_flow_sensitive |= options->is_flow_sensitive;
     if (profile->is_flow_sensitive && options->discriminator_mask != UINT32_MAX) {
         pfc_arena *scratch = cli_arena_open();

@@ -13,8 +13,11 @@ typedef struct cli_samples {
     pfc_sample_facts facts;
 } cli_samples;
 
+typedef enum cli_sample_detail { CLI_ALL_RECORDS, CLI_ONLY_LINES } cli_sample_detail;
+
 /* cli_sample_load, and then what the flags say about discriminators. */
-bool cli_samples_read(cli_samples *samples, cli_input *input, const cli_sample_options *options);
+bool cli_samples_read(cli_samples *samples, cli_input *input, const cli_sample_options *options,
+                      cli_sample_detail detail);
 
 /* The file's summary, or else a fresh one. */
 const pfc_sample_summary *cli_samples_summary(cli_samples *samples,

@@ -33,7 +33,8 @@ static bool read_input(void *context, size_t worker, size_t item)
     cli_samples *samples = &self->slots[item % self->slot_count];
     cli_input *input = &self->batch->inputs[item];
     (void)worker;
-    if (input->problem || !cli_samples_read(samples, input, self->options)) return false;
+    if (input->problem || !cli_samples_read(samples, input, self->options, CLI_ALL_RECORDS))
+        return false;
     if (self->options->drop_symbols) pfc_sample_drop_symbols(&samples->profile);
     return false;
 }

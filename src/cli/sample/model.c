@@ -53,11 +53,17 @@ bool cli_sample_load(cli_input *input, pfc_sample_profile *profile, pfc_sample_f
                      pfc_arena *arena)
 {
     cli_sample_init(profile, arena);
+    return cli_sample_load_into(input, profile, facts);
+}
+
+bool cli_sample_load_into(cli_input *input, pfc_sample_profile *profile, pfc_sample_facts *facts)
+{
     profile->release = release;
     profile->release_context = &input->file;
     if (cli_sample_accept(input)) {
         pfc_error err = {0};
         pfc_arena *scratch = cli_arena_open();
+        pfc_posix_arena_expect(profile->arena, input->file.bytes.size);
         if (pfc_sample_read(profile, input->file.bytes, facts, scratch, &err) != PFC_OK)
             cli_input_reject_error(input, &err);
         cli_arena_close(scratch);

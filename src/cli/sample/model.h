@@ -19,6 +19,8 @@ bool cli_sample_accept(cli_input *input);
  * Returns false, having rejected the input, if that is none or is damaged. `facts` may be NULL. */
 bool cli_sample_load(cli_input *input, pfc_sample_profile *profile, pfc_sample_facts *facts,
                      pfc_arena *arena);
+/* The same for a profile that is set up already. */
+bool cli_sample_load_into(cli_input *input, pfc_sample_profile *profile, pfc_sample_facts *facts);
 
 /* Ends the process unless an operation on a profile succeeded. */
 void cli_sample_require(pfc_status status);

@@ -21,7 +21,7 @@ static bool read_side(void *context, size_t worker, size_t side)
 {
     comparer *self = context;
     (void)worker;
-    if (cli_samples_read(&self->sides[side], self->inputs[side], self->options))
+    if (cli_samples_read(&self->sides[side], self->inputs[side], self->options, CLI_ONLY_LINES))
         cli_samples_summary(&self->sides[side], self->options);
     return false;
 }

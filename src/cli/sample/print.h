@@ -14,4 +14,9 @@ void cli_put_sample_json(pfc_sink *out, const pfc_sample_order *order);
 /* The table of a loaded extbinary input. Fails if that is damaged. */
 void cli_put_sample_sections(pfc_sink *out, cli_input *input);
 
+/* For a loop that prints the keys of `functions` and has come to `at`: starts fetching the next
+ * few. */
+void cli_fetch_sample_keys(const pfc_sample_profile *profile, const uint32_t *functions,
+                           uint32_t count, uint32_t at);
+
 #endif

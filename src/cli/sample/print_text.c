@@ -1,3 +1,4 @@
+#include "base/arithmetic.h"
 #include "cli/sample/print.h"
 #include "format/sample/text.h"
 
@@ -43,9 +44,55 @@ static void put_lines(pfc_sink *out, const pfc_sample_order *order, const pfc_sa
     PFC_PUT(out, "}\n");
 }
 
+static inline void fetch_name(const pfc_sample_profile *profile, uint32_t id, bool with_text)
+{
+    enum { CACHE_LINE = 64 };
+    const pfc_sample_name *name = name_at(profile, id);
+    PFC_PREFETCH(name);
+    if (!with_text || name->text.size == 0) return;
+    for (size_t at = 0; at < name->text.size; at += CACHE_LINE) PFC_PREFETCH(name->text.data + at);
+    PFC_PREFETCH(name->text.data + name->text.size - 1);
+}
+
+static void fetch_names(const pfc_sample_profile *profile, uint32_t node, bool with_text)
+{
+    const pfc_sample_body *body = node < node_count(profile) ? body_at(profile, node) : NULL;
+    if (!body) return;
+    fetch_name(profile, node_at(profile, node)->name, with_text);
+    for (uint32_t at = 0; at < body->record_count; at++)
+        if (body->records[at].kind != PFC_SAMPLE_LINE)
+            fetch_name(profile, body->records[at].name, with_text);
+}
+
+/* A frame of each at a time, so that their waits overlap. */
+void cli_fetch_sample_keys(const pfc_sample_profile *profile, const uint32_t *functions,
+                           uint32_t count, uint32_t at)
+{
+    enum { BATCH = 16 };
+    if (at % BATCH != 0) return;
+    uint32_t ids[BATCH], left = (uint32_t)pfc_min(count - at, BATCH);
+    for (uint32_t i = 0; i < left; i++) ids[i] = functions[at + i];
+    while (left) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < left; i++) {
+            const pfc_sample_node *node = node_at(profile, ids[i]);
+            PFC_PREFETCH(node_at(profile, node->parent));
+            fetch_name(profile, node->name, true);
+            ids[kept] = node->parent;
+            kept += node->parent != PFC_SAMPLE_ROOT;
+        }
+        left = kept;
+    }
+}
+
 static void put_body(pfc_sink *out, const pfc_sample_order *order, uint32_t node, size_t indent)
 {
     const pfc_sample_body *body = body_at(order->profile, node);
+    /* Without contexts, files are in the order of printing, and so the next nodes come next. */
+    if (!order->profile->has_contexts) {
+        fetch_names(order->profile, node + 4, false);
+        fetch_names(order->profile, node + 2, true);
+    }
     uint32_t lines = pfc_sample_count_lines(body);
     PFC_PUT(out, ": ");
     if (body->checksum) {
@@ -79,6 +126,7 @@ void cli_put_sample_function(pfc_sink *out, const pfc_sample_order *order, uint3
         return;
     }
     const pfc_sample_profile *profile = order->profile;
+    if (profile->has_contexts) fetch_names(profile, top, true);
     pfc_sample_put_key(out, profile, top);
     put_body(out, order, top, 0);
     for (pfc_sample_walk walk = walk_inlinees(profile, &order->links, top); step(&walk);) {

@@ -1,3 +1,4 @@
+#include "base/arithmetic.h"
 #include "cli/cutoffs.h"
 #include "cli/sample/common.h"
 #include "cli/sample/print.h"
@@ -44,17 +45,19 @@ static void put_hot_row(pfc_sink *out, const pfc_sample_profile *profile, uint32
 }
 
 static void put_hot_list(pfc_sink *out, const pfc_sample_order *order,
-                         const pfc_sample_weight *weights, uint64_t threshold, uint64_t most_rows)
+                         const pfc_sample_weight *weights, uint64_t threshold, uint64_t most_rows,
+                         pfc_arena *scratch)
 {
     const pfc_sample_profile *profile = order->profile;
     uint64_t all_totals = 0, hot_totals = 0;
-    uint32_t hot = 0;
+    uint32_t hot = 0, *hot_ids = cli_need(PFC_NEW_RAW(scratch, uint32_t, order->function_count));
     for (uint32_t at = 0; at < order->function_count; at++) {
-        uint64_t total = body_at(profile, order->by_total[at])->total;
+        uint32_t id = order->by_total[at];
+        uint64_t total = body_at(profile, id)->total;
         all_totals += total;
-        if (weights[node_at(profile, order->by_total[at])->body].max < threshold) continue;
+        if (weights[node_at(profile, id)->body].max < threshold) continue;
         hot_totals += total;
-        hot++;
+        hot_ids[hot++] = id;
     }
     cli_print(out,
               "%u out of %u functions with profile (%.2f%%) are considered hot functions (max "
@@ -63,11 +66,10 @@ static void put_hot_list(pfc_sink *out, const pfc_sample_order *order,
               " Total sample (%%)       Max sample        Entry sample    Function name\n",
               hot, order->function_count, cli_percent(hot, order->function_count), threshold,
               hot_totals, all_totals, cli_percent(hot_totals, all_totals));
-    for (uint32_t at = 0, rows = 0; at < order->function_count && rows < most_rows; at++) {
-        const pfc_sample_weight *weight = &weights[node_at(profile, order->by_total[at])->body];
-        if (weight->max < threshold) continue;
-        put_hot_row(out, profile, order->by_total[at], weight, all_totals);
-        rows++;
+    for (uint32_t at = 0, rows = (uint32_t)pfc_min(hot, most_rows); at < rows; at++) {
+        cli_fetch_sample_keys(profile, hot_ids, rows, at);
+        put_hot_row(out, profile, hot_ids[at], &weights[node_at(profile, hot_ids[at])->body],
+                    all_totals);
     }
 }
 
@@ -116,14 +118,16 @@ static void show_profile(const cli_options *common, const cli_sample_options *op
     if (is_json) cli_put_sample_json(out, &order);
     cli_make_names_printable(profile);
     if (function) cli_put_sample_function(out, &order, chosen);
-    for (uint32_t at = 0; !is_json && !function && at < order.function_count; at++)
+    for (uint32_t at = 0; !is_json && !function && at < order.function_count; at++) {
+        cli_fetch_sample_keys(profile, order.by_total, order.function_count, at);
         cli_put_sample_function(out, &order, pfc_sample_function_at(&order, at));
+    }
     if (options->show_symbols) put_symbols(out, profile, scratch);
     if (common->detailed_summary) put_summary(out, summary);
     if (lists_hot)
         put_hot_list(out, &order, cli_need(pfc_sample_weigh(profile, 0, scratch)),
                      pfc_sample_threshold(summary, PFC_SAMPLE_HOT_SHARE),
-                     common->top_count ? common->top_count : UINT64_MAX);
+                     common->top_count ? common->top_count : UINT64_MAX, scratch);
     cli_output_close(out, PFC_OK);
     cli_arena_close(scratch);
 }
@@ -144,7 +148,8 @@ void cli_sample_show(const cli_options *common, const cli_sample_options *option
         return;
     }
     cli_samples samples;
-    if (!cli_samples_read(&samples, input, options)) cli_fail("%s", input->problem);
+    if (!cli_samples_read(&samples, input, options, CLI_ALL_RECORDS))
+        cli_fail("%s", input->problem);
     show_profile(common, options, &samples, function);
     cli_arena_close(samples.arena);
 }

@@ -1,4 +1,6 @@
+#include "base/arithmetic.h"
 #include "coding/inflate.h"
+#include "coding/md5.h"
 #include "format/sample/binary.h"
 #include "format/sample/reading.h"
 #include "format/sample/text.h"
@@ -123,19 +125,37 @@ static void read_summary(const decoder *self, pfc_cursor *in)
     }
 }
 
+enum { NAME_BATCH = 64 };
+
+static void read_texts(const decoder *self, pfc_cursor *in, uint32_t *ids, uint32_t count)
+{
+    pfc_bytes texts[NAME_BATCH] = {0};
+    uint64_t hashes[NAME_BATCH];
+    for (uint32_t at = 0; at < count; at++) texts[at] = pfc_read_string(in, "name");
+    pfc_md5_each(texts, count, hashes);
+    for (uint32_t at = 0; at < count; at++) pfc_set_fetch(&self->profile->names, &hashes[at]);
+    for (uint32_t at = 0; at < count; at++) {
+        pfc_sample_name name = {hashes[at], texts[at]};
+        uint64_t md5;
+        if (pfc_sample_parse_md5(texts[at], &md5)) name = (pfc_sample_name){.md5 = md5};
+        ids[at] = pfc_sample_intern_name(self->profile, name);
+    }
+}
+
 static void read_names(decoder *self, pfc_cursor *in, uint32_t flags)
 {
     self->names = start_table(self, in, "names");
     pfc_sample_expect(self->profile, self->names.count, 0, 0);
-    for (uint32_t at = 0; at < self->names.count && is_well(self, in); at++) {
-        pfc_sample_name name = {0};
-        if (flags & PFC_NAMES_FIXED_MD5)
-            name.md5 = pfc_read_u64(in, "name hash");
-        else if (flags & PFC_NAMES_MD5)
-            name.md5 = read_number(in, "name hash");
-        else
-            name = pfc_sample_parse_name(pfc_read_string(in, "name"));
-        self->names.ids[at] = pfc_sample_intern_name(self->profile, name);
+    for (uint32_t at = 0; at < self->names.count && is_well(self, in);) {
+        if (flags & (PFC_NAMES_FIXED_MD5 | PFC_NAMES_MD5)) {
+            uint64_t md5 = flags & PFC_NAMES_FIXED_MD5 ? pfc_read_u64(in, "name hash")
+                                                       : read_number(in, "name hash");
+            self->names.ids[at++] = pfc_sample_md5_id(self->profile, md5);
+        } else {
+            uint32_t count = (uint32_t)pfc_min(self->names.count - at, NAME_BATCH);
+            read_texts(self, in, self->names.ids + at, count);
+            at += count;
+        }
     }
 }
 
@@ -178,7 +198,8 @@ static inline void read_targets(const decoder *self, pfc_cursor *in, pfc_sample_
 {
     for (uint32_t left = read_count(in, "targets"); left && pfc_ok(in); left--) {
         uint32_t name = read_name(self, in);
-        gather(self->reading, (pfc_sample_record){site, kind, name, read_number(in, "count")});
+        pfc_sample_record record = {site, kind, name, read_number(in, "count")};
+        if (!self->profile->reads_only_lines) gather(self->reading, record);
     }
 }
 
@@ -427,7 +448,7 @@ void pfc_sample_read_extbinary(pfc_sample_reading *reading, pfc_cursor *in)
 {
     decoder self = start(reading);
     pfc_cursor table = pfc_sample_open_sections(*in);
-    uint64_t total_size = 0;
+    uint64_t total_size = 0, end = table.file.size;
     for (pfc_sample_section section; pfc_sample_next_section(&table, in->file, &section);) {
         /* Or a small file could have one payload decoded over and over. */
         total_size += section.size;
@@ -435,10 +456,24 @@ void pfc_sample_read_extbinary(pfc_sample_reading *reading, pfc_cursor *in)
             pfc_fail(&table, PFC_MALFORMED, "the sections overlap");
             return;
         }
+        end = pfc_max(end, section.offset + section.size);
         reading->features |= feature_if(section.flags & PFC_SECTION_FLAT, PFC_USES_SPLIT);
         read_section(&self, *in, &section);
+        release(reading, (pfc_bytes){in->file.data + section.offset, (size_t)section.size});
         if (section.type == PFC_SAMPLE_FUNCTIONS) self.offsets = (pfc_bytes){0};
     }
+    /* Unknown sections are skipped, so a damaged table could hide the functions. */
+    uint64_t promised = reading->facts->summary.functions;
+    if (promised && reading->wanted == PFC_NONE && is_well(&self, in) &&
+        self.profile->bodies.count == 0)
+        pfc_fail_with(&table, PFC_MALFORMED, "no section holds the summary's {} functions",
+                      promised, 0);
+    pfc_seek(in, end, "section");
+    if (pfc_left(in))
+        pfc_fail_with(
+            in, PFC_MALFORMED,
+            "{} bytes follow the last section; combine profiles by merging, not by joining files",
+            pfc_left(in), 0);
 }
 
 void pfc_sample_read_binary(pfc_sample_reading *reading, pfc_cursor *in)

@@ -362,29 +362,77 @@ static const layout split_layout = {8,
                                      {PFC_SAMPLE_SYMBOLS, 0, 6},
                                      {PFC_SAMPLE_METADATA, 0, 7}}};
 
+/* Sizes come before payloads, so each is encoded ahead and kept in pieces. One that finds no room
+ * is encoded again. */
+typedef struct piece {
+    struct piece *next;
+    pfc_bytes bytes;
+} piece;
+
+typedef struct keeper {
+    pfc_arena *scratch;
+    piece **end;
+} keeper;
+
+static bool keep_piece(void *context, const uint8_t *data, size_t size)
+{
+    keeper *self = context;
+    piece *next = PFC_NEW_RAW(self->scratch, piece, 1);
+    if (!next) return false;
+    *next = (piece){NULL, {data, size}};
+    *self->end = next;
+    self->end = &next->next;
+    return pfc_keep(self->scratch, &next->bytes);
+}
+
 typedef struct planned_section {
     pfc_sample_section entry;
     size_t plain_size;
     pfc_bytes stream; /* Empty unless it is compressed. */
+    piece *pieces;
 } planned_section;
 
 static void put_section(pfc_sink *out, const encoder *self, const planned_section *section)
 {
-    if (section->stream.size == 0) {
+    if (section->pieces) {
+        for (const piece *at = section->pieces; at; at = at->next) pfc_put_bytes(out, at->bytes);
+    } else if (section->stream.size) {
+        put_number(out, section->plain_size);
+        put_number(out, section->stream.size);
+        pfc_put_bytes(out, section->stream);
+    } else {
         put_payload(out, self, &section->entry);
-        return;
     }
-    put_number(out, section->plain_size);
-    put_number(out, section->stream.size);
-    pfc_put_bytes(out, section->stream);
+}
+
+static void encode_ahead(const encoder *self, planned_section *section, pfc_arena *scratch)
+{
+    enum { PIECE_SIZE = 16384 };
+    pfc_mark mark = pfc_arena_mark(scratch);
+    keeper kept = {scratch, &section->pieces};
+    pfc_sink sink;
+    pfc_sink_init(&sink, PFC_NEW_RAW(scratch, uint8_t, PIECE_SIZE), PIECE_SIZE, keep_piece, &kept);
+    put_payload(&sink, self, &section->entry);
+    section->entry.size = sink.position;
+    if (pfc_sink_flush(&sink) == PFC_OK) return;
+    section->pieces = NULL;
+    pfc_arena_rewind(scratch, mark);
 }
 
 /* Learns the section's size, compressing it first if it is flagged so and not empty. */
 static bool measure(const encoder *self, planned_section *section, pfc_arena *scratch)
 {
+    bool is_compressed = section->entry.flags & PFC_SECTION_COMPRESSED;
+    /* Texts are measured without being read, and are most of the bytes. */
+    bool is_text =
+        section->entry.type == PFC_SAMPLE_NAMES || section->entry.type == PFC_SAMPLE_SYMBOLS;
+    if (!is_compressed && !is_text) {
+        encode_ahead(self, section, scratch);
+        return true;
+    }
     pfc_sink sink = {0};
     put_section(&sink, self, section);
-    if (section->entry.flags & PFC_SECTION_COMPRESSED && sink.position) {
+    if (is_compressed && sink.position) {
         size_t size = section->plain_size = sink.position;
         uint8_t *plain = PFC_NEW_RAW(scratch, uint8_t, size);
         if (!plain) return false;

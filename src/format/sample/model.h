@@ -54,6 +54,15 @@ static inline void fetch_ahead(const pfc_sample_profile *profile, uint32_t node,
     if (body) fetch_records(body);
 }
 
+/* The same for a loop that looks up each name of `from` in `profile`. */
+static inline void fetch_name_ahead(const pfc_sample_profile *profile,
+                                    const pfc_sample_profile *from, uint32_t name)
+{
+    enum { DISTANCE = 8 };
+    if (name_count(from) - name > DISTANCE)
+        pfc_set_fetch(&profile->names, &name_at(from, name + DISTANCE)->md5);
+}
+
 static inline bool is_top_level(const pfc_sample_node *node)
 {
     return node->body && !node->is_inlined;

@@ -25,6 +25,12 @@ static inline void gather(pfc_sample_reading *reading, pfc_sample_record record)
         pfc_sample_fail(reading->profile, PFC_NO_SPACE);
 }
 
+static inline void release(const pfc_sample_reading *reading, pfc_bytes part)
+{
+    const pfc_sample_profile *profile = reading->profile;
+    if (profile->release) profile->release(profile->release_context, part);
+}
+
 /* Passes the profile's failure, or an overflow, on to the cursor. Returns whether all is well. */
 bool pfc_sample_going_well(const pfc_sample_reading *reading, const pfc_cursor *in);
 

@@ -3,7 +3,7 @@
 #include "format/sample/reading.h"
 #include "format/sample/text.h"
 
-enum { RELEASE_STEP = 1 << 20 };
+enum { RELEASE_STEP = 1 << 20, READ_AHEAD = 2048, CACHE_LINE = 64 };
 
 /* Text repeats its names many times. This finds them by a hash that is far quicker than MD5. */
 typedef struct known_name {
@@ -26,9 +26,15 @@ typedef struct spelling {
     uint32_t slot; /* Among the known names, or PFC_NONE. */
 } spelling;
 
+static inline spelling spell(const speller *names, pfc_bytes text)
+{
+    spelling name = {text, pfc_hash_bytes(text), 0};
+    pfc_set_fetch(&names->known, &name.hash);
+    return name;
+}
+
 static inline void start_finding(speller *names, spelling *name)
 {
-    enum { CACHE_LINE = 64 };
     name->slot =
         names->scratch ? pfc_set_intern(&names->known, names->scratch, &name->hash) : PFC_NONE;
     if (name->slot == PFC_NONE) return;
@@ -54,7 +60,7 @@ static uint32_t finish_finding(speller *names, const spelling *name)
 
 static uint32_t name_id(speller *names, pfc_bytes text)
 {
-    spelling name = {text, pfc_hash_bytes(text), 0};
+    spelling name = spell(names, text);
     start_finding(names, &name);
     return finish_finding(names, &name);
 }
@@ -94,7 +100,7 @@ static uint32_t key_id(speller *names, pfc_bytes key)
             pfc_bytes frame = take_frame(&frames);
             if (!pfc_sample_split_frame(&frame, &sites[count + 1]))
                 sites[count + 1] = (pfc_sample_site){0};
-            batch[count++] = (spelling){frame, pfc_hash_bytes(frame), 0};
+            batch[count++] = spell(names, frame);
         } while (frames.size && count < BATCH);
         for (size_t at = 0; at < count; at++) start_finding(names, &batch[at]);
         for (size_t at = 0; at < count; at++)
@@ -192,6 +198,9 @@ static void parse_metadata(parser *self, pfc_bytes line)
     if (pfc_consume(&text, PFC_TEXT("!CFGChecksum:")) &&
         pfc_parse_number(pfc_trim_start(text), 10, &value)) {
         *features |= feature_if(true, PFC_USES_PROBES);
+        /* The repeats' counts are added up already, and they belong to different code. */
+        if (value && body->checksum && body->checksum != value)
+            refuse(self, "the function came earlier with a checksum other than '{s}'", line);
         if (value) body->checksum = value;
         if (value && self->level == 1) self->profile->is_probe_based = true;
     } else if (pfc_consume(&text, PFC_TEXT("!Attributes:")) &&
@@ -216,18 +225,21 @@ static void parse_targets(parser *self, pfc_bytes list, pfc_sample_site site, pf
             refuse(self, "expected 'name:count', found '{s}'", list);
             return;
         }
+        if (self->profile->reads_only_lines) continue;
         pfc_bytes name = pfc_bytes_head(list, size);
         gather(self->reading, (pfc_sample_record){site, kind, PFC_NONE, count});
-        self->targets[self->target_count++] = (spelling){name, pfc_hash_bytes(name), 0};
+        self->targets[self->target_count++] = spell(&self->names, name);
         if (self->target_count == BATCH) name_targets(self);
     }
 }
 
 static void open_inlinee(parser *self, pfc_sample_site site, pfc_bytes name, uint64_t total)
 {
+    spelling spelled = spell(&self->names, name);
+    start_finding(&self->names, &spelled);
     close_to(self, self->level);
-    self->node =
-        pfc_sample_child(self->profile, self->node, site, name_id(&self->names, name), true);
+    uint32_t id = finish_finding(&self->names, &spelled);
+    self->node = pfc_sample_child(self->profile, self->node, site, id, true);
     self->level++;
     self->metadata_level = 0;
     pfc_sample_add_totals(self->profile, self->node, total, 0);
@@ -267,6 +279,11 @@ static bool parse_line(parser *self, pfc_bytes line)
 {
     size_t level = 0;
     while (line.data[level] == ' ') level++;
+    if (line.data[level] == '\t') {
+        refuse(self, "a tab comes before '{s}'; indent by one space for each level",
+               pfc_trim_start(line));
+        return false;
+    }
     if (level == 0 || self->level == 0) {
         parse_header(self, line);
         return false;
@@ -288,13 +305,14 @@ void pfc_sample_read_text(pfc_sample_reading *reading, pfc_cursor *in)
     pfc_sample_profile *profile = reading->profile;
     parser self = {reading, profile, *in,
                    .names = {profile, reading->scratch, PFC_SET_OF(known_name, sizeof(uint64_t))}};
-    size_t released = 0;
+    size_t released = 0, fetched = 0;
     const uint8_t *end = in->file.data + in->file.size;
     for (pfc_bytes line; self.at.at = in->at, pfc_read_line(in, &line);) {
         const uint8_t *after = line.data + line.size;
-        if (profile->release && self.at.at - released >= RELEASE_STEP) {
-            profile->release(profile->release_context,
-                             (pfc_bytes){in->file.data + released, RELEASE_STEP});
+        for (; fetched < in->file.size && fetched < in->at + READ_AHEAD; fetched += CACHE_LINE)
+            PFC_PREFETCH(in->file.data + fetched);
+        if (self.at.at - released >= RELEASE_STEP) {
+            release(reading, (pfc_bytes){in->file.data + released, RELEASE_STEP});
             released += RELEASE_STEP;
         }
         if (line.data != in->file.data + self.at.at) reading->is_untidy = true;

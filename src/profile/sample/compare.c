@@ -181,8 +181,10 @@ static bool match_nodes(comparison *self, pfc_arena *scratch)
     self->is_matched = PFC_NEW(scratch, bool, node_count(base));
     self->pending = PFC_NEW_RAW(scratch, uint32_t, test->bodies.count);
     if (!names || !matches || !self->pending || !self->is_matched) return false;
-    for (uint32_t name = 0; name < name_count(test); name++)
+    for (uint32_t name = 0; name < name_count(test); name++) {
+        fetch_name_ahead(base, test, name);
         names[name] = pfc_set_find(&base->names, &name_at(test, name)->md5);
+    }
     matches[PFC_SAMPLE_ROOT] = PFC_SAMPLE_ROOT;
     for (uint32_t id = 1; id < node_count(test); id++) {
         const pfc_sample_node *node = node_at(test, id);

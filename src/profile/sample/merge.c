@@ -52,8 +52,10 @@ pfc_status pfc_sample_merge(pfc_sample_profile *profile, pfc_sample_profile *fro
     if (names) {
         copier.weight = weight;
         merge_flags(profile, from);
-        for (uint32_t name = 0; name < name_count(from); name++)
+        for (uint32_t name = 0; name < name_count(from); name++) {
+            fetch_name_ahead(profile, from, name);
             names[name] = pfc_sample_intern_name(profile, *name_at(from, name));
+        }
         for (uint32_t at = 0; at < pfc_sample_symbol_count(from); at++)
             pfc_sample_add_symbol(profile, pfc_sample_symbol_at(from, at));
         copy_tree(&copier, scratch);

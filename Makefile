@@ -70,4 +70,4 @@ $(BUILD)/obj/compiler: FORCE
 	$(remember)
 
 include $(wildcard port/*.mk) tests/tests.mk $(wildcard tests/*/*.mk) fuzz/fuzz.mk
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) \( -name llvm-23 -o -name '*.work' \) -prune -o -name '*.d' -print 2>/dev/null)

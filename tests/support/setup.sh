@@ -2,7 +2,9 @@
 # Installs what the demo, the tests and the benchmarks need on Debian 12, where it is missing.
 set -e
 
-packages="gcc gcc-multilib g++ make cmake ninja-build pkg-config git libxml2-utils groff-base time hyperfine googletest libstb-dev
+# Not gcc-multilib, which conflicts with the cross compilers.
+packages="gcc gcc-12-multilib g++ make cmake ninja-build pkg-config git libxml2-utils groff-base
+    time hyperfine googletest libstb-dev
     clang-22 lld-22 llvm-22 llvm-22-dev libclang-rt-22-dev clang-format-22 clang-tidy-22
     clang-19 llvm-19 libclang-rt-19-dev clang-16 llvm-16 libclang-rt-16-dev
     clang-15 llvm-15 libclang-common-15-dev clang-14 llvm-14 libclang-rt-14-dev

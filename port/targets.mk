@@ -72,7 +72,7 @@ $(foreach target,$(USER_TARGETS),$(eval $(call user_target,$(target))))
 # The core and the port in one archive: build/$1/libprofcodec.a for target $2, with flags $3 and the
 # core's sources $4. The call graph's section is for `make size`.
 define target_library
-$(BUILD)/$1/obj/%.o: %.c
+$(BUILD)/$1/obj/%.o: %.c port/targets.mk
 	@mkdir -p $$(@D)
 	@clang-$$(LLVM) $$($2.flags) $$(CORE_FLAGS) -Iport $$(TEST_INCLUDES) $3 -gline-tables-only \
 		$(if $($2.board),-fexperimental-call-graph-section) -MMD -MP -c $$< -o $$@

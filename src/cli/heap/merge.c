@@ -90,12 +90,12 @@ static contents survey(const pfc_memprof_builder *builder, pfc_memprof_schema fi
 {
     contents found = {.data = pfc_data_count(builder)};
     for (uint32_t link = 1; link <= builder->sites.count; link++) {
-        const pfc_heap_site *site = pfc_heap_follow(builder, link);
+        const pfc_built_site *site = pfc_builder_follow(builder, link);
         if (site->kind == PFC_CALL) {
             found.callees += site->callee_count;
         } else if (site->schema & fields & ~found.nonzero_fields) {
             pfc_memprof_info info;
-            pfc_heap_get_info(builder, site, &info);
+            pfc_builder_get_info(builder, site, &info);
             for (uint32_t field = 1; field < PFC_MEMPROF_FIELD_END; field++)
                 if (info.values[field]) found.nonzero_fields |= PFC_MEMPROF_BIT(field);
         }

@@ -92,9 +92,9 @@ void cli_heap_check(cli_input *input, cli_findings *findings, pfc_error *err)
     }
     uint32_t calls = 0;
     for (uint32_t link = 1; link <= builder.sites.count; link++)
-        calls += pfc_heap_follow(&builder, link)->kind == PFC_CALL;
+        calls += pfc_builder_follow(&builder, link)->kind == PFC_CALL;
     cli_found_number(findings, "memprof_fields",
-                     pfc_heap_count_fields(profile.schema ? profile.schema : builder.schema));
+                     pfc_builder_count_fields(profile.schema ? profile.schema : builder.schema));
     cli_found_number(findings, "memprof_records", builder.records.array.count);
     cli_found_number(findings, "allocation_sites", builder.sites.count - calls);
     cli_found_number(findings, "call_sites", calls);

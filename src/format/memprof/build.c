@@ -1,15 +1,15 @@
 #include "format/memprof/model.h"
 
-extern inline pfc_heap_site *pfc_heap_follow(const pfc_memprof_builder *builder, uint32_t link);
+extern inline pfc_built_site *pfc_builder_follow(const pfc_memprof_builder *builder, uint32_t link);
 
 void pfc_memprof_init(pfc_memprof_builder *builder, pfc_arena *arena)
 {
     *builder = (pfc_memprof_builder){.growth = arena,
                                      .scratch = arena,
-                                     .records = PFC_SET_OF(pfc_heap_record, sizeof(uint64_t)),
-                                     .frames = PFC_SET_OF(pfc_heap_frame, sizeof(pfc_heap_frame)),
+                                     .records = PFC_SET_OF(pfc_built_record, sizeof(uint64_t)),
+                                     .frames = PFC_SET_OF(pfc_built_frame, sizeof(pfc_built_frame)),
                                      .stacks = PFC_PATHS,
-                                     .sites = PFC_ARRAY_OF(pfc_heap_site),
+                                     .sites = PFC_ARRAY_OF(pfc_built_site),
                                      .values = PFC_ARRAY_OF(uint64_t)};
 }
 
@@ -31,15 +31,15 @@ pfc_status pfc_memprof_reserve(pfc_memprof_builder *builder, const pfc_memprof_c
 
 /* ---- Frames and stacks ---- */
 
-uint32_t pfc_heap_add_frame(pfc_memprof_builder *builder, const pfc_memprof_frame *frame)
+uint32_t pfc_builder_add_frame(pfc_memprof_builder *builder, const pfc_memprof_frame *frame)
 {
-    pfc_heap_frame key;
+    pfc_built_frame key;
     pfc_memprof_encode_frame(frame, key.bytes);
     pfc_store_u32(key.bytes + 16, frame->is_inline);
     return pfc_set_intern(&builder->frames, builder->growth, &key);
 }
 
-uint32_t pfc_heap_add_stack(pfc_memprof_builder *builder, uint32_t callers,
+uint32_t pfc_builder_add_stack(pfc_memprof_builder *builder, uint32_t callers,
                             const uint32_t *frame_ids, size_t count)
 {
     while (count-- > 0)
@@ -47,57 +47,57 @@ uint32_t pfc_heap_add_stack(pfc_memprof_builder *builder, uint32_t callers,
     return callers;
 }
 
-uint32_t pfc_heap_add_frames(pfc_memprof_builder *builder, const pfc_memprof_frame *frames,
+uint32_t pfc_builder_add_frames(pfc_memprof_builder *builder, const pfc_memprof_frame *frames,
                              size_t count)
 {
     /* Frames first appear leaf first, and a path grows from the other end. */
     for (size_t i = 0; i < count; i++)
-        if (pfc_heap_add_frame(builder, &frames[i]) == PFC_NONE) return PFC_NONE;
+        if (pfc_builder_add_frame(builder, &frames[i]) == PFC_NONE) return PFC_NONE;
     uint32_t stack = PFC_ROOT;
     while (count-- > 0)
         stack = pfc_path_extend(&builder->stacks, builder->growth, stack,
-                                pfc_heap_add_frame(builder, &frames[count]));
+                                pfc_builder_add_frame(builder, &frames[count]));
     return stack;
 }
 
 /* ---- Info blocks ---- */
 
-PFC_APART uint32_t pfc_heap_count_fields(pfc_memprof_schema schema)
+PFC_APART uint32_t pfc_builder_count_fields(pfc_memprof_schema schema)
 {
     uint32_t count = 0;
     for (; schema; schema &= schema - 1) count++;
     return count;
 }
 
-uint64_t *pfc_heap_field(const pfc_memprof_builder *builder, const pfc_heap_site *site,
+uint64_t *pfc_builder_field(const pfc_memprof_builder *builder, const pfc_built_site *site,
                          pfc_memprof_field field)
 {
-    return pfc_heap_values(builder, site) +
-           pfc_heap_count_fields(site->schema & (PFC_MEMPROF_BIT(field) - 1));
+    return pfc_builder_values(builder, site) +
+           pfc_builder_count_fields(site->schema & (PFC_MEMPROF_BIT(field) - 1));
 }
 
-void pfc_heap_get_info(const pfc_memprof_builder *builder, const pfc_heap_site *site,
+void pfc_builder_get_info(const pfc_memprof_builder *builder, const pfc_built_site *site,
                        pfc_memprof_info *info)
 {
-    const uint64_t *value = pfc_heap_values(builder, site);
+    const uint64_t *value = pfc_builder_values(builder, site);
     info->schema = site->schema;
     for (uint32_t field = 0; field < PFC_MEMPROF_FIELD_END; field++)
         info->values[field] = site->schema >> field & 1 ? *value++ : 0;
 }
 
-bool pfc_heap_set_info(pfc_memprof_builder *builder, pfc_heap_site *site,
+bool pfc_builder_set_info(pfc_memprof_builder *builder, pfc_built_site *site,
                        const pfc_memprof_info *info)
 {
     pfc_memprof_schema given = info->schema & PFC_MEMPROF_FULL_SCHEMA;
     pfc_memprof_schema kept = given | PFC_MEMPROF_DEFAULT_SCHEMA;
     if (kept != site->schema) {
         uint32_t end = builder->values.count;
-        if (!pfc_array_extend(&builder->values, builder->growth, pfc_heap_count_fields(kept)))
+        if (!pfc_array_extend(&builder->values, builder->growth, pfc_builder_count_fields(kept)))
             return false;
         site->values_at = end;
         site->schema = kept;
     }
-    uint64_t *value = pfc_heap_values(builder, site);
+    uint64_t *value = pfc_builder_values(builder, site);
     for (uint32_t field = 1; field < PFC_MEMPROF_FIELD_END; field++) {
         if (given >> field & 1) {
             *value = info->values[field];
@@ -111,17 +111,17 @@ bool pfc_heap_set_info(pfc_memprof_builder *builder, pfc_heap_site *site,
 
 /* ---- Sites ---- */
 
-uint32_t pfc_heap_add_record(pfc_memprof_builder *builder, uint64_t function)
+uint32_t pfc_builder_add_record(pfc_memprof_builder *builder, uint64_t function)
 {
     return pfc_set_intern(&builder->records, builder->growth, &function);
 }
 
 /* The record comes last, so that a failure leaves no empty one. */
-static uint32_t append(pfc_memprof_builder *builder, const pfc_heap_site *site, uint64_t function)
+static uint32_t append(pfc_memprof_builder *builder, const pfc_built_site *site, uint64_t function)
 {
-    pfc_heap_site *slot =
+    pfc_built_site *slot =
         site->stack == PFC_NONE ? NULL : pfc_array_extend(&builder->sites, builder->growth, 1);
-    uint32_t id = slot ? pfc_heap_add_record(builder, function) : PFC_NONE;
+    uint32_t id = slot ? pfc_builder_add_record(builder, function) : PFC_NONE;
     if (id == PFC_NONE) {
         builder->sites.count -= slot != NULL;
         builder->values.count = site->values_at;
@@ -129,32 +129,32 @@ static uint32_t append(pfc_memprof_builder *builder, const pfc_heap_site *site, 
     }
     *slot = *site;
     slot->record = id & INT32_MAX;
-    pfc_heap_record *record = pfc_heap_record_at(builder, id);
-    pfc_heap_site *last = pfc_heap_follow(builder, record->last[site->kind]);
+    pfc_built_record *record = pfc_builder_record_at(builder, id);
+    pfc_built_site *last = pfc_builder_follow(builder, record->last[site->kind]);
     *(last ? &last->next : &record->first[site->kind]) = builder->sites.count;
     record->last[site->kind] = builder->sites.count;
     return builder->sites.count - 1;
 }
 
-uint32_t pfc_heap_add_allocation(pfc_memprof_builder *builder, uint64_t function, uint32_t stack,
+uint32_t pfc_builder_add_allocation(pfc_memprof_builder *builder, uint64_t function, uint32_t stack,
                                  const pfc_memprof_info *info)
 {
-    pfc_heap_site site = {.kind = PFC_ALLOCATION, .stack = stack};
-    return pfc_heap_set_info(builder, &site, info) ? append(builder, &site, function) : PFC_NONE;
+    pfc_built_site site = {.kind = PFC_ALLOCATION, .stack = stack};
+    return pfc_builder_set_info(builder, &site, info) ? append(builder, &site, function) : PFC_NONE;
 }
 
-uint32_t pfc_heap_add_copy(pfc_memprof_builder *builder, uint64_t function,
-                           const pfc_heap_site *site)
+uint32_t pfc_builder_add_copy(pfc_memprof_builder *builder, uint64_t function,
+                           const pfc_built_site *site)
 {
     uint32_t values = builder->values.count, id = append(builder, site, function);
     builder->values.count = values; /* A failure must not take back what is shared. */
     return id;
 }
 
-uint32_t pfc_heap_add_call(pfc_memprof_builder *builder, uint64_t function, uint32_t stack,
+uint32_t pfc_builder_add_call(pfc_memprof_builder *builder, uint64_t function, uint32_t stack,
                            const uint64_t *callees, size_t count)
 {
-    pfc_heap_site site = {.kind = PFC_CALL, .stack = stack, .values_at = builder->values.count};
+    pfc_built_site site = {.kind = PFC_CALL, .stack = stack, .values_at = builder->values.count};
     if (count) {
         uint64_t *copy = pfc_array_extend(&builder->values, builder->growth, count);
         if (!copy) return PFC_NONE;
@@ -174,8 +174,8 @@ pfc_status pfc_memprof_add_allocation(pfc_memprof_builder *builder, uint64_t fun
                                       const pfc_memprof_info *info)
 {
     if (depth > PFC_MEMPROF_MAX_DEPTH) return PFC_LIMIT;
-    uint32_t stack = pfc_heap_add_frames(builder, frames, depth);
-    return status_of(pfc_heap_add_allocation(builder, function, stack, info));
+    uint32_t stack = pfc_builder_add_frames(builder, frames, depth);
+    return status_of(pfc_builder_add_allocation(builder, function, stack, info));
 }
 
 pfc_status pfc_memprof_add_call(pfc_memprof_builder *builder, uint64_t function,
@@ -183,6 +183,6 @@ pfc_status pfc_memprof_add_call(pfc_memprof_builder *builder, uint64_t function,
                                 const uint64_t *callees, size_t callee_count)
 {
     if (depth > PFC_MEMPROF_MAX_DEPTH) return PFC_LIMIT;
-    uint32_t stack = pfc_heap_add_frames(builder, frames, depth);
-    return status_of(pfc_heap_add_call(builder, function, stack, callees, callee_count));
+    uint32_t stack = pfc_builder_add_frames(builder, frames, depth);
+    return status_of(pfc_builder_add_call(builder, function, stack, callees, callee_count));
 }

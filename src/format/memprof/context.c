@@ -6,7 +6,7 @@ static bool has_call(const pfc_memprof_builder *builder, uint64_t function, uint
 {
     uint32_t id = pfc_set_find(&builder->records, &function);
     if (id == PFC_NONE) return false;
-    PFC_EACH_SITE (site, builder, pfc_heap_record_at(builder, id), PFC_CALL)
+    PFC_EACH_SITE (site, builder, pfc_builder_record_at(builder, id), PFC_CALL)
         if (site->stack == stack) return true;
     return false;
 }
@@ -24,18 +24,18 @@ pfc_status pfc_memprof_add_context(pfc_memprof_builder *builder, const pfc_mempr
 {
     if (depth == 0) return PFC_INVALID;
     if (depth > PFC_MEMPROF_MAX_DEPTH) return PFC_LIMIT;
-    uint32_t whole = pfc_heap_add_frames(builder, frames, depth);
+    uint32_t whole = pfc_builder_add_frames(builder, frames, depth);
     for (size_t i = 0, end = chain_length(frames, depth); i < end; i++)
-        if (pfc_heap_add_allocation(builder, frames[i].function, whole, info) == PFC_NONE)
+        if (pfc_builder_add_allocation(builder, frames[i].function, whole, info) == PFC_NONE)
             return PFC_NO_SPACE;
 
     for (size_t start = 0, end; start < depth; start = end) {
         end = start + chain_length(frames + start, depth - start);
         if (end == 1) continue;
-        uint32_t chain = pfc_heap_add_frames(builder, frames + start, end - start);
+        uint32_t chain = pfc_builder_add_frames(builder, frames + start, end - start);
         for (size_t i = start ? start : 1; i < end; i++)
             if (!has_call(builder, frames[i].function, chain) &&
-                pfc_heap_add_call(builder, frames[i].function, chain, NULL, 0) == PFC_NONE)
+                pfc_builder_add_call(builder, frames[i].function, chain, NULL, 0) == PFC_NONE)
                 return PFC_NO_SPACE;
     }
     return PFC_OK;
@@ -48,7 +48,7 @@ static uint64_t stir(uint64_t state, uint64_t word)
     return pfc_xorshift64(pfc_xorshift64(state ^ word) * 0x2545f4914f6cdd1d + 0x9e3779b97f4a7c15);
 }
 
-uint64_t *pfc_heap_hash_contexts(const pfc_memprof_builder *builder, uint64_t seed)
+uint64_t *pfc_builder_hash_contexts(const pfc_memprof_builder *builder, uint64_t seed)
 {
     uint32_t count = builder->stacks.array.count;
     uint64_t *hashes = PFC_NEW_RAW(builder->scratch, uint64_t, (size_t)count + 1);
@@ -56,7 +56,7 @@ uint64_t *pfc_heap_hash_contexts(const pfc_memprof_builder *builder, uint64_t se
     hashes[PFC_ROOT] = stir(0, seed);
     for (uint32_t id = 1; id <= count; id++) {
         const pfc_path *path = pfc_path_at(&builder->stacks, id);
-        const uint8_t *frame = pfc_heap_frame_at(builder, path->label);
+        const uint8_t *frame = pfc_builder_frame_at(builder, path->label);
         hashes[id] = stir(stir(hashes[path->parent], pfc_load_u64(frame)), pfc_load_u64(frame + 8));
     }
     return hashes;

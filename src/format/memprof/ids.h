@@ -5,10 +5,10 @@
 #include "format/memprof/model.h"
 
 /* An id for each of the builder's frames, in its scratch arena, or NULL. */
-PFC_MUST_USE uint64_t *pfc_heap_frame_ids(const pfc_memprof_builder *builder);
+PFC_MUST_USE uint64_t *pfc_builder_frame_ids(const pfc_memprof_builder *builder);
 
 /* The same for each of `count` stacks. */
-PFC_MUST_USE uint64_t *pfc_heap_stack_ids(const pfc_memprof_builder *builder,
+PFC_MUST_USE uint64_t *pfc_builder_stack_ids(const pfc_memprof_builder *builder,
                                           const uint64_t *frame_ids, const uint32_t *stacks,
                                           uint32_t count);
 

@@ -2,12 +2,12 @@
 
 void pfc_memprof_put_schema(const pfc_memprof_plan *plan, pfc_sink *out)
 {
-    pfc_put_size(out, pfc_heap_count_fields(plan->schema));
+    pfc_put_size(out, pfc_builder_count_fields(plan->schema));
     for (uint32_t field = 1; field < PFC_MEMPROF_FIELD_END; field++)
         if (plan->schema >> field & 1) pfc_put_size(out, field);
 }
 
-static void put_values(const pfc_memprof_plan *plan, const pfc_heap_site *site, pfc_sink *out)
+static void put_values(const pfc_memprof_plan *plan, const pfc_built_site *site, pfc_sink *out)
 {
     const uint64_t *values = plan->builder->values.items;
     uint32_t at = site->values_at;
@@ -33,7 +33,7 @@ static bool have_one_size(const pfc_memprof_plan *plan, int kind)
 static void put_record(const void *context, uint32_t id, pfc_sink *out)
 {
     const pfc_memprof_plan *plan = context;
-    const pfc_heap_record *record = pfc_heap_record_at(plan->builder, id);
+    const pfc_built_record *record = pfc_builder_record_at(plan->builder, id);
     for (int kind = 0; kind < PFC_SITE_KINDS; kind++) {
         size_t count = 0;
         PFC_EACH_SITE (site, plan->builder, record, kind) count++;
@@ -52,7 +52,7 @@ static void put_record(const void *context, uint32_t id, pfc_sink *out)
 
 static uint64_t function_of(const void *context, uint32_t id)
 {
-    return pfc_heap_record_at(((const pfc_memprof_plan *)context)->builder, id)->function;
+    return pfc_builder_record_at(((const pfc_memprof_plan *)context)->builder, id)->function;
 }
 
 void pfc_memprof_put_table(pfc_memprof_plan *plan, int items, pfc_sink *out)

@@ -17,7 +17,7 @@ static void put_arrays_and_records(pfc_memprof_plan *plan, pfc_sink *out)
     const pfc_memprof_builder *builder = plan->builder;
     pfc_memprof_put_schema(plan, out);
     for (uint32_t frame = 0; frame < builder->frames.array.count; frame++)
-        pfc_put(out, pfc_heap_frame_at(builder, frame), PFC_FRAME_SIZE);
+        pfc_put(out, pfc_builder_frame_at(builder, frame), PFC_FRAME_SIZE);
     plan->parts[PFC_RADIX_ARRAY] = out->position;
     for (uint32_t id = builder->stacks.array.count; id > PFC_ROOT; id--) {
         const pfc_path *path = pfc_planned_path(plan, id);
@@ -39,7 +39,7 @@ bool pfc_memprof_prepare_extras(pfc_memprof_plan *common)
     pfc_radix_plan *plan = (pfc_radix_plan *)common;
     const pfc_memprof_builder *builder = common->builder;
     return (!builder->data || builder->data->encode(builder, &plan->data)) &&
-           pfc_heap_summarize(builder, NULL, &plan->summary);
+           pfc_builder_summarize(builder, NULL, &plan->summary);
 }
 
 void pfc_memprof_put_stored_summary(const pfc_memprof_plan *common, pfc_sink *out)

@@ -50,7 +50,7 @@ static void measure(exact_plan *plan)
 {
     const pfc_memprof_builder *builder = plan->radix.common.builder;
     for (uint32_t link = 1; link <= builder->sites.count; link++) {
-        uint32_t stack = pfc_heap_follow(builder, link)->stack;
+        uint32_t stack = pfc_builder_follow(builder, link)->stack;
         plan->spans[stack].usage.stacks = 1;
         plan->spans[stack].unplaced = plan->spans[stack].size = extent(1, stack);
     }
@@ -143,7 +143,7 @@ static bool prepare_arrays(pfc_memprof_plan *common)
     pfc_arena *scratch = common->builder->scratch;
     size_t frames = common->builder->frames.array.count;
     size_t paths = common->builder->stacks.array.count;
-    plan->frame_ids = pfc_heap_frame_ids(common->builder);
+    plan->frame_ids = pfc_builder_frame_ids(common->builder);
     plan->frames = PFC_NEW(scratch, frame_plan, frames);
     plan->frame_order = PFC_NEW(scratch, uint32_t, frames);
     plan->spans = PFC_NEW(scratch, span, paths + 1);
@@ -171,7 +171,7 @@ static void put_arrays_and_records(pfc_memprof_plan *common, pfc_sink *out)
     const exact_plan *plan = (const exact_plan *)common;
     pfc_memprof_put_schema(common, out);
     for (uint32_t i = 0; i < plan->frame_count; i++)
-        pfc_put(out, pfc_heap_frame_at(common->builder, plan->frame_order[i]), PFC_FRAME_SIZE);
+        pfc_put(out, pfc_builder_frame_at(common->builder, plan->frame_order[i]), PFC_FRAME_SIZE);
     common->parts[PFC_RADIX_ARRAY] = out->position;
     for (uint32_t i = 0; i < plan->spans[PFC_ROOT].size; i++) pfc_put_u32(out, plan->words[i]);
     pfc_memprof_put_records(common, PFC_RADIX_RECORD_ITEMS, out);

@@ -38,7 +38,7 @@ static void put_whole_stack(const pfc_memprof_plan *plan, uint32_t stack, pfc_si
 static void put_frame(const void *context, uint32_t frame, pfc_sink *out)
 {
     const pfc_memprof_plan *plan = context;
-    pfc_put(out, pfc_heap_frame_at(plan->builder, frame), PFC_FRAME_SIZE);
+    pfc_put(out, pfc_builder_frame_at(plan->builder, frame), PFC_FRAME_SIZE);
 }
 
 static void put_records_and_frames(pfc_memprof_plan *plan, pfc_sink *out)
@@ -67,7 +67,7 @@ static bool list_stacks_by(pfc_memprof_plan *common, const uint32_t *order)
     plan->places = PFC_NEW(builder->scratch, uint32_t, (size_t)builder->stacks.array.count + 1);
     if (!plan->stacks || !plan->places) return false;
     for (uint32_t i = 0; i < builder->sites.count; i++) {
-        uint32_t stack = pfc_heap_follow(builder, (order ? order[i] : i) + 1)->stack;
+        uint32_t stack = pfc_builder_follow(builder, (order ? order[i] : i) + 1)->stack;
         if (plan->places[stack]) continue;
         plan->stacks[plan->stack_count++] = stack;
         plan->places[stack] = plan->stack_count;
@@ -113,20 +113,20 @@ const pfc_memprof_writer pfc_memprof_v2 = {2, sizeof(tables_plan), list_stacks, 
 /* Copies of a site may be added long after it was made. Its values tell when that was. */
 static bool was_made_before(const void *sites, uint32_t a, uint32_t b)
 {
-    return ((const pfc_heap_site *)sites)[a].values_at <
-           ((const pfc_heap_site *)sites)[b].values_at;
+    return ((const pfc_built_site *)sites)[a].values_at <
+           ((const pfc_built_site *)sites)[b].values_at;
 }
 
 static bool list_stacks_with_ids(pfc_memprof_plan *common)
 {
     tables_plan *plan = (tables_plan *)common;
-    plan->frame_ids = pfc_heap_frame_ids(common->builder);
+    plan->frame_ids = pfc_builder_frame_ids(common->builder);
     const pfc_array *sites = &common->builder->sites;
     const uint32_t *order =
         pfc_sorted_ids(common->builder->scratch, sites->count, was_made_before, sites->items);
     if (!plan->frame_ids || !order || !list_stacks_by(common, order)) return false;
     plan->stack_ids =
-        pfc_heap_stack_ids(common->builder, plan->frame_ids, plan->stacks, plan->stack_count);
+        pfc_builder_stack_ids(common->builder, plan->frame_ids, plan->stacks, plan->stack_count);
     return plan->stack_ids;
 }
 

@@ -170,8 +170,8 @@ static uint32_t add_stack(reader *self)
         return PFC_NONE;
     uint32_t *ids = self->frame_ids.items;
     for (uint32_t i = 0; i < count; i++)
-        ids[i] = pfc_heap_add_frame(self->builder, &PFC_ITEMS(self->frames, pfc_memprof_frame)[i]);
-    return pfc_heap_add_stack(self->builder, PFC_ROOT, ids, count);
+        ids[i] = pfc_builder_add_frame(self->builder, &PFC_ITEMS(self->frames, pfc_memprof_frame)[i]);
+    return pfc_builder_add_stack(self->builder, PFC_ROOT, ids, count);
 }
 
 static uint32_t read_stack(reader *self, const pfc_yaml_scope *parent)
@@ -213,7 +213,7 @@ static void read_allocation(reader *self, const pfc_yaml_scope *parent)
     }
     if (require_keys(self, &entries, PFC_COUNT(keys)) && self->knows_function)
         need_room(self,
-                  pfc_heap_add_allocation(self->builder, self->function, stack, &info) != PFC_NONE);
+                  pfc_builder_add_allocation(self->builder, self->function, stack, &info) != PFC_NONE);
 }
 
 static void read_callee(reader *self, const pfc_yaml_scope *parent)
@@ -253,7 +253,7 @@ static void read_call(reader *self, const pfc_yaml_scope *parent)
     uint32_t stack = pfc_yaml_is_at_list(&self->yaml) ? read_stack(self, parent)
                                                       : read_frames_and_callees(self, parent);
     if (is_ok(self) && self->knows_function)
-        need_room(self, pfc_heap_add_call(self->builder, self->function, stack, self->callees.items,
+        need_room(self, pfc_builder_add_call(self->builder, self->function, stack, self->callees.items,
                                           self->callees.count) != PFC_NONE);
 }
 
@@ -272,7 +272,7 @@ static bool try_record(reader *self, const pfc_yaml_scope *parent)
         }
     }
     if (require_keys(self, &entries, 1))
-        need_room(self, pfc_heap_add_record(self->builder, self->function) != PFC_NONE);
+        need_room(self, pfc_builder_add_record(self->builder, self->function) != PFC_NONE);
     return self->knows_function;
 }
 

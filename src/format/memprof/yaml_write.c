@@ -72,7 +72,7 @@ static bool make_frame_lines(writer *self)
     self->frame_lines = PFC_NEW_RAW(builder->scratch, frame_line, builder->frames.array.count);
     if (!self->frame_lines) return false;
     for (uint32_t id = 0; id < builder->frames.array.count; id++) {
-        pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_heap_frame_at(builder, id));
+        pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_builder_frame_at(builder, id));
         frame_line *kept = &self->frame_lines[id];
         pfc_sink line;
         pfc_sink_init(&line, kept->text, sizeof kept->text, NULL, NULL);
@@ -115,11 +115,11 @@ static void put_stack(const writer *self, const char *key, uint32_t stack)
     }
 }
 
-static void put_allocation(const writer *self, const pfc_heap_site *site)
+static void put_allocation(const writer *self, const pfc_built_site *site)
 {
     pfc_sink *out = self->out;
     pfc_memprof_info info;
-    pfc_heap_get_info(self->builder, site, &info);
+    pfc_builder_get_info(self->builder, site, &info);
     put_stack(self, "      - Callstack:", site->stack);
     pfc_put_text(out, self->builder->schema ? "        MemInfoBlock:\n"
                                             : "        MemInfoBlock:    {}\n");
@@ -134,19 +134,19 @@ static void put_allocation(const writer *self, const pfc_heap_site *site)
     }
 }
 
-static void put_call(const writer *self, const pfc_heap_site *site)
+static void put_call(const writer *self, const pfc_built_site *site)
 {
     put_stack(self, "      - Frames:", site->stack);
     if (site->callee_count == 0) return;
     flow_list list = begin_flow(self->out, 8, "        CalleeGuids:");
     for (uint32_t i = 0; i < site->callee_count; i++) {
         next_in_flow(self->out, &list);
-        put_guid(self->out, pfc_heap_values(self->builder, site)[i]);
+        put_guid(self->out, pfc_builder_values(self->builder, site)[i]);
     }
     PFC_PUT(self->out, " ]\n");
 }
 
-static void put_record(const writer *self, const pfc_heap_record *record)
+static void put_record(const writer *self, const pfc_built_record *record)
 {
     put_key(self->out, 4, "  - GUID:");
     put_guid(self->out, record->function);
@@ -222,7 +222,7 @@ static void put_data_list(const writer *self, pfc_data_list list, const char *ke
 static bool has_twins(const pfc_memprof_builder *builder)
 {
     for (uint32_t id = 0; id < builder->frames.array.count; id++) {
-        pfc_heap_frame twin = PFC_ITEMS(builder->frames.array, pfc_heap_frame)[id];
+        pfc_built_frame twin = PFC_ITEMS(builder->frames.array, pfc_built_frame)[id];
         if (!twin.bytes[PFC_FRAME_SIZE - 1]) continue;
         twin.bytes[PFC_FRAME_SIZE - 1] = false;
         if (pfc_set_find(&builder->frames, &twin) != PFC_NONE) return true;
@@ -233,18 +233,18 @@ static bool has_twins(const pfc_memprof_builder *builder)
 /* Unlike a stored summary, one that LLVM computes ignores which frames are inlined. */
 static bool summarize(const pfc_memprof_builder *builder, pfc_memprof_summary *summary)
 {
-    if (!has_twins(builder)) return pfc_heap_summarize(builder, NULL, summary);
+    if (!has_twins(builder)) return pfc_builder_summarize(builder, NULL, summary);
     pfc_set contexts = PFC_SET_OF(uint64_t, sizeof(uint64_t));
-    uint64_t *hashes = pfc_heap_hash_contexts(builder, 0);
+    uint64_t *hashes = pfc_builder_hash_contexts(builder, 0);
     uint32_t *context_of =
         PFC_NEW_RAW(builder->scratch, uint32_t, (size_t)builder->stacks.array.count + 1);
     if (!hashes || !context_of) return false;
     for (uint32_t link = 1; link <= builder->sites.count; link++) {
-        uint32_t stack = pfc_heap_follow(builder, link)->stack;
+        uint32_t stack = pfc_builder_follow(builder, link)->stack;
         context_of[stack] = pfc_set_intern(&contexts, builder->scratch, &hashes[stack]);
         if (context_of[stack] == PFC_NONE) return false;
     }
-    return pfc_heap_summarize(builder, context_of, summary);
+    return pfc_builder_summarize(builder, context_of, summary);
 }
 
 static void put_summary(const writer *self, const pfc_memprof_summary *summary)
@@ -283,7 +283,7 @@ static void put_document(const writer *self)
     PFC_PUT(self->out, "---\n");
     if (builder->records.array.count) PFC_PUT(self->out, "HeapProfileRecords:\n");
     for (uint32_t id = 0; id < builder->records.array.count && self->out->status == PFC_OK; id++)
-        put_record(self, pfc_heap_record_at(builder, id));
+        put_record(self, pfc_builder_record_at(builder, id));
     if (pfc_data_count(builder)) {
         PFC_PUT(self->out, "DataAccessProfiles:\n");
         put_data_list(self, PFC_SAMPLED, "  SampledRecords:\n");

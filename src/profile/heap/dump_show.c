@@ -46,7 +46,7 @@ static void put_name(pfc_sink *out, pfc_bytes name)
 
 static void put_frame(pfc_sink *out, const pfc_heap_resolver *resolver, uint32_t id)
 {
-    pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_heap_frame_at(resolver->builder, id));
+    pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_builder_frame_at(resolver->builder, id));
     put_number(out, "      -\n        Function: ", frame.function);
     PFC_PUT(out, "        SymbolName: ");
     put_name(out, pfc_canonical_name(pfc_resolved_name(resolver, frame.function)));
@@ -77,7 +77,7 @@ static bool make_buckets(printer *self)
     size_t longest = 0;
     for (uint32_t link = 1; link <= self->resolver->allocation_count; link++) {
         pfc_memprof_info info;
-        pfc_heap_get_info(self->builder, pfc_heap_follow(self->builder, link), &info);
+        pfc_builder_get_info(self->builder, pfc_builder_follow(self->builder, link), &info);
         size_t size = (size_t)info.values[PFC_MEMPROF_ACCESS_HISTOGRAM_SIZE];
         if (longest < size) longest = size;
     }
@@ -94,11 +94,11 @@ static void put_stack(const printer *self, uint32_t stack, const char *before_ea
     }
 }
 
-static void put_allocation(const printer *self, const pfc_heap_site *site)
+static void put_allocation(const printer *self, const pfc_built_site *site)
 {
     pfc_sink *out = self->out;
     pfc_memprof_info info;
-    pfc_heap_get_info(self->builder, site, &info);
+    pfc_builder_get_info(self->builder, site, &info);
     PFC_PUT(out, "    -\n      Callstack:\n");
     put_stack(self, site->stack, "");
     PFC_PUT(out, "      MemInfoBlock:\n");
@@ -109,7 +109,7 @@ static void put_allocation(const printer *self, const pfc_heap_site *site)
     }
     size_t count = (size_t)info.values[PFC_MEMPROF_ACCESS_HISTOGRAM_SIZE];
     if (count == 0) return;
-    ptrdiff_t index = site - pfc_heap_follow(self->builder, 1);
+    ptrdiff_t index = site - pfc_builder_follow(self->builder, 1);
     uint32_t context = self->outcome->kept_ids[self->resolver->context_of_site[index]];
     pfc_dump_histogram(self->dump, pfc_array_at(&self->dump->contexts.array, context),
                        self->buckets);
@@ -122,7 +122,7 @@ static void put_allocation(const printer *self, const pfc_heap_site *site)
     PFC_PUT(out, "\n");
 }
 
-static void put_record(const printer *self, const pfc_heap_record *record)
+static void put_record(const printer *self, const pfc_built_record *record)
 {
     put_number(self->out, "  -\n    FunctionGUID: ", record->function);
     if (record->first[PFC_ALLOCATION]) PFC_PUT(self->out, "    AllocSites:\n");
@@ -136,7 +136,7 @@ static void put_head(const printer *self)
     pfc_sink *out = self->out;
     uint32_t allocating = 0;
     for (uint32_t id = 0; id < self->builder->records.array.count; id++)
-        allocating += pfc_heap_record_at(self->builder, id)->first[PFC_ALLOCATION] != 0;
+        allocating += pfc_builder_record_at(self->builder, id)->first[PFC_ALLOCATION] != 0;
     put_number(out, "MemprofProfile:\n  Summary:\n    Version: ", self->dump->version);
     put_number(out, "    NumSegments: ", self->dump->segments.count);
     put_number(out, "    NumMibInfo: ", self->resolver->allocation_count);
@@ -164,6 +164,6 @@ pfc_status pfc_dump_show(const pfc_dump *dump, const pfc_heap_resolver *resolver
         return PFC_NO_SPACE;
     put_head(&self);
     for (uint32_t id = 0; id < self.builder->records.array.count && out->status == PFC_OK; id++)
-        put_record(&self, pfc_heap_record_at(self.builder, id));
+        put_record(&self, pfc_builder_record_at(self.builder, id));
     return pfc_sink_flush(out);
 }

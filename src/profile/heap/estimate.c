@@ -37,16 +37,16 @@ bool pfc_heap_estimate_extremes(pfc_memprof_builder *builder, bool replaces_all,
                                       PFC_MEMPROF_BIT(PFC_MEMPROF_MIN_LIFETIME);
     *changed = 0;
     for (uint32_t link = 1; link <= builder->sites.count; link++) {
-        pfc_heap_site *site = pfc_heap_follow(builder, link);
+        pfc_built_site *site = pfc_builder_follow(builder, link);
         pfc_memprof_info info;
         if (site->kind != PFC_ALLOCATION) continue;
-        pfc_heap_get_info(builder, site, &info);
+        pfc_builder_get_info(builder, site, &info);
         pfc_memprof_forget_padding(&info);
         if (replaces_all) info.schema = PFC_MEMPROF_DEFAULT_SCHEMA;
         if ((info.schema & needed) == needed || info.values[PFC_MEMPROF_ALLOC_COUNT] == 0) continue;
         supply_means(&info);
         info.schema |= site->schema;
-        if (!pfc_heap_set_info(builder, site, &info)) return false;
+        if (!pfc_builder_set_info(builder, site, &info)) return false;
         ++*changed;
     }
     return true;

@@ -79,7 +79,7 @@ static uint32_t look_up(const loader *self, const pfc_set *aliases, pfc_memprof_
 static uint32_t add_frame(const loader *self, const uint8_t *bytes)
 {
     pfc_memprof_frame frame = pfc_memprof_decode_frame(bytes);
-    return pfc_heap_add_frame(self->builder, &frame);
+    return pfc_builder_add_frame(self->builder, &frame);
 }
 
 static void load_frame_table(loader *self)
@@ -147,7 +147,7 @@ static uint32_t read_stack(loader *self, pfc_memprof_site *site)
     }
     while (is_ok(self) && self->steps.count > 0) {
         const step *last = &PFC_ITEMS(self->steps, step)[--self->steps.count];
-        stack = pfc_heap_add_stack(self->builder, stack, &last->frame, 1);
+        stack = pfc_builder_add_stack(self->builder, stack, &last->frame, 1);
         if (need_room(self, stack != PFC_NONE) && self->stack_from)
             self->stack_from[last->word] = stack;
     }
@@ -175,14 +175,14 @@ static uint32_t add_site(loader *self, uint64_t function, uint32_t stack,
         pfc_memprof_info info;
         pfc_memprof_site_info(site, &info);
         pfc_memprof_derive_density(&info);
-        return pfc_heap_add_allocation(self->builder, function, stack, &info);
+        return pfc_builder_add_allocation(self->builder, function, stack, &info);
     }
     for (self->callees.count = 0; self->callees.count < site->callee_count;) {
         uint64_t *callee = pfc_array_push(&self->callees, self->scratch);
         if (!callee) return PFC_NONE;
         *callee = pfc_memprof_site_callee(site, self->callees.count - 1);
     }
-    return pfc_heap_add_call(self->builder, function, stack, self->callees.items,
+    return pfc_builder_add_call(self->builder, function, stack, self->callees.items,
                              site->callee_count);
 }
 
@@ -192,7 +192,7 @@ static void load_records(loader *self)
     pfc_table_item item;
     for (pfc_table_walk walk = {0}; next_item(self, PFC_RECORD_TABLE, &walk, &item);) {
         pfc_memprof_record record = {item.hash, self->profile, 0, 0, item.value};
-        define(self, &functions, &item, pfc_heap_add_record(self->builder, item.hash));
+        define(self, &functions, &item, pfc_builder_add_record(self->builder, item.hash));
         for (pfc_memprof_site site; pfc_memprof_read_site(&record, &site, self->err);) {
             uint32_t stack = self->profile->stack_form == PFC_STACK_BY_ID
                                  ? look_up(self, &self->stacks, &site)

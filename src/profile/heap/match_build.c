@@ -30,9 +30,9 @@ static void list_places(pfc_fit *fit, const pfc_memprof_builder *loaded)
     fit->functions = PFC_SET_OF(pfc_fit_function, sizeof(uint64_t));
     fit->matches = PFC_SET_OF(pfc_fit_match, offsetof(pfc_fit_match, context));
     for (uint32_t id = 0; id < loaded->records.array.count; id++)
-        intern(fit, &fit->functions, &pfc_heap_record_at(loaded, id)->function);
+        intern(fit, &fit->functions, &pfc_builder_record_at(loaded, id)->function);
     for (uint32_t id = 0; id < loaded->frames.array.count; id++) {
-        pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_heap_frame_at(loaded, id));
+        pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_builder_frame_at(loaded, id));
         pfc_fit_place *place = intern(fit, &fit->places, &(uint64_t){pfc_stack_id(&frame)});
         if (place) place->frame = frame;
         intern(fit, &fit->functions, &frame.function);

@@ -42,7 +42,7 @@ static slot *take_slot(pfc_memprof_merger *merger, slot wanted)
 static bool add_callee(pfc_memprof_merger *merger, uint32_t link, uint64_t callee)
 {
     pfc_memprof_builder *total = &merger->total;
-    pfc_heap_site *site = pfc_heap_follow(total, link);
+    pfc_built_site *site = pfc_builder_follow(total, link);
     uint32_t known = merger->callees.array.count, count = site->callee_count;
     uint32_t id = pfc_set_intern(&merger->callees, total->growth, &(callee_key){link, callee});
     if (id != known) return id != PFC_NONE;
@@ -51,35 +51,35 @@ static bool add_callee(pfc_memprof_merger *merger, uint32_t link, uint64_t calle
         uint32_t end = total->values.count;
         uint64_t *moved = pfc_array_extend(&total->values, total->growth, count ? 2 * count : 1);
         if (!moved) return false;
-        memcpy(moved, pfc_heap_values(total, site), count * sizeof *moved);
+        memcpy(moved, pfc_builder_values(total, site), count * sizeof *moved);
         site->values_at = end;
     }
-    pfc_heap_values(total, site)[site->callee_count++] = callee;
+    pfc_builder_values(total, site)[site->callee_count++] = callee;
     return true;
 }
 
 static bool merge_site(pfc_memprof_merger *merger, const pfc_memprof_builder *input,
-                       const pfc_heap_site *site, uint32_t stack, uint64_t weight)
+                       const pfc_built_site *site, uint32_t stack, uint64_t weight)
 {
     pfc_memprof_builder *total = &merger->total;
-    uint64_t function = pfc_heap_record_at(input, site->record)->function;
+    uint64_t function = pfc_builder_record_at(input, site->record)->function;
     slot *place = take_slot(
         merger, (slot){.key = {pfc_set_find(&total->records, &function), site->kind, stack, 0}});
     if (!place) return false;
     if (site->kind == PFC_CALL) {
-        if (!place->link) place->link = pfc_heap_add_call(total, function, stack, NULL, 0) + 1;
+        if (!place->link) place->link = pfc_builder_add_call(total, function, stack, NULL, 0) + 1;
         for (uint32_t i = 0; place->link && i < site->callee_count; i++)
-            if (!add_callee(merger, place->link, pfc_heap_values(input, site)[i])) return false;
+            if (!add_callee(merger, place->link, pfc_builder_values(input, site)[i])) return false;
         return place->link;
     }
-    pfc_heap_site *known = pfc_heap_follow(total, place->link);
+    pfc_built_site *known = pfc_builder_follow(total, place->link);
     pfc_memprof_info sum = {0}, added;
-    if (known) pfc_heap_get_info(total, known, &sum);
-    pfc_heap_get_info(input, site, &added);
+    if (known) pfc_builder_get_info(total, known, &sum);
+    pfc_builder_get_info(input, site, &added);
     pfc_memprof_forget_padding(&added);
     pfc_memprof_combine(&sum, &added, weight);
-    if (known) return pfc_heap_set_info(total, known, &sum);
-    place->link = pfc_heap_add_allocation(total, function, stack, &sum) + 1;
+    if (known) return pfc_builder_set_info(total, known, &sum);
+    place->link = pfc_builder_add_allocation(total, function, stack, &sum) + 1;
     return place->link;
 }
 
@@ -88,14 +88,14 @@ static bool merge_names(pfc_memprof_builder *total, const pfc_memprof_builder *i
                         uint32_t *frames, uint32_t *stacks)
 {
     for (uint32_t id = 0; id < input->records.array.count; id++)
-        if (pfc_heap_add_record(total, pfc_heap_record_at(input, id)->function) == PFC_NONE)
+        if (pfc_builder_add_record(total, pfc_builder_record_at(input, id)->function) == PFC_NONE)
             return false;
     for (uint32_t id = 0; id < input->frames.array.count; id++)
-        frames[id] = pfc_set_intern(&total->frames, total->growth, pfc_heap_frame_at(input, id));
+        frames[id] = pfc_set_intern(&total->frames, total->growth, pfc_builder_frame_at(input, id));
     stacks[PFC_ROOT] = PFC_ROOT;
     for (uint32_t id = 1; id <= input->stacks.array.count; id++) {
         const pfc_path *path = pfc_path_at(&input->stacks, id);
-        stacks[id] = pfc_heap_add_stack(total, stacks[path->parent], &frames[path->label], 1);
+        stacks[id] = pfc_builder_add_stack(total, stacks[path->parent], &frames[path->label], 1);
         if (stacks[id] == PFC_NONE) return false;
     }
     return true;
@@ -111,7 +111,7 @@ pfc_status pfc_memprof_merge(pfc_memprof_merger *merger, const pfc_memprof_build
     merger->inputs++;
     bool fits = frames && stacks && merge_names(total, input, frames, stacks);
     for (uint32_t link = 1; fits && link <= input->sites.count; link++) {
-        const pfc_heap_site *site = pfc_heap_follow(input, link);
+        const pfc_built_site *site = pfc_builder_follow(input, link);
         fits = merge_site(merger, input, site, stacks[site->stack], weight);
     }
     for (uint32_t id = 0; fits && id < pfc_data_count(input); id++) {

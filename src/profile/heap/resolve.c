@@ -27,7 +27,7 @@ typedef struct function {
 } function;
 
 typedef struct context {
-    pfc_heap_site site;
+    pfc_built_site site;
     uint32_t leaf; /* A place. */
 } context;
 
@@ -121,7 +121,7 @@ static void number_frames(pfc_heap_resolver *self, const place *at)
         chain_frame *source = frame_at(self, at, i);
         pfc_memprof_frame frame = {function_at(self, source->function)->guid, source->line_offset,
                                    source->column, i + 1 < at->count};
-        source->id = pfc_heap_add_frame(self->builder, &frame);
+        source->id = pfc_builder_add_frame(self->builder, &frame);
         fits(self, source->id != PFC_NONE);
     }
 }
@@ -184,7 +184,7 @@ static uint32_t add_chain(const pfc_heap_resolver *self, uint32_t callers, place
     if (at->callers == callers) return at->stack;
     at->callers = at->stack = callers;
     for (uint32_t i = at->count; i-- > 0;)
-        at->stack = pfc_heap_add_stack(self->builder, at->stack, &frame_at(self, at, i)->id, 1);
+        at->stack = pfc_builder_add_stack(self->builder, at->stack, &frame_at(self, at, i)->id, 1);
     return at->stack;
 }
 
@@ -244,14 +244,14 @@ pfc_status pfc_resolve_context(pfc_heap_resolver *resolver, const uint64_t *addr
     context *added = pfc_array_push(&resolver->contexts, resolver->scratch);
     if (!fits(resolver, added)) return resolver->err->status;
     *added = (context){{.kind = PFC_ALLOCATION, .stack = stack}, ids[0]};
-    fits(resolver, pfc_heap_set_info(resolver->builder, &added->site, info));
+    fits(resolver, pfc_builder_set_info(resolver->builder, &added->site, info));
     const place *leaf = place_at(resolver, ids[0]);
     for (uint32_t i = 0; i < leaf->count; i++) {
         function *owner = function_at(resolver, frame_at(resolver, leaf, i)->function);
         if (owner->file_with_only_lines.size)
             resolver->file_with_only_lines = owner->file_with_only_lines;
         if (owner->allocations++ == 0)
-            fits(resolver, pfc_heap_add_record(resolver->builder, owner->guid) != PFC_NONE);
+            fits(resolver, pfc_builder_add_record(resolver->builder, owner->guid) != PFC_NONE);
     }
     resolver->allocation_count += leaf->count;
     return resolver->err->status;
@@ -280,7 +280,7 @@ static bool add_allocations(pfc_heap_resolver *self)
     }
     for (uint32_t id = 0, at = 0; id < self->functions.array.count; id++)
         for (const function *owner = function_at(self, id); at < owner->allocations; at++)
-            if (pfc_heap_add_copy(builder, owner->guid, &contexts[order[at]].site) == PFC_NONE)
+            if (pfc_builder_add_copy(builder, owner->guid, &contexts[order[at]].site) == PFC_NONE)
                 return false;
     self->context_of_site = order;
     return true;
@@ -306,7 +306,7 @@ pfc_status pfc_resolver_finish(pfc_heap_resolver *resolver)
         const call *site = pfc_array_at(&resolver->calls.array, order[i]);
         uint64_t owner = function_at(resolver, site->function)->guid;
         uint32_t chain = add_chain(resolver, PFC_ROOT, place_at(resolver, site->place));
-        did_fit = pfc_heap_add_call(resolver->builder, owner, chain, NULL, 0) != PFC_NONE;
+        did_fit = pfc_builder_add_call(resolver->builder, owner, chain, NULL, 0) != PFC_NONE;
     }
     return resolver->err->status;
 }

@@ -24,7 +24,7 @@ static void mark_used_paths(const converter *self)
 {
     const pfc_memprof_builder *heap = self->heap;
     for (uint32_t link = 1; link <= heap->sites.count; link++) {
-        const pfc_heap_site *site = pfc_heap_follow(heap, link);
+        const pfc_built_site *site = pfc_builder_follow(heap, link);
         if (site->kind != PFC_ALLOCATION || site->stack == PFC_ROOT) continue;
         if (!self->owner_of[site->stack]) self->owner_of[site->stack] = site->record + 1U;
         self->node_of[site->stack] = PFC_NONE;
@@ -49,17 +49,17 @@ static void add_nodes(const converter *self)
         uint32_t *place = &self->place_of[path->label];
         if (!*place)
             *place = 1 + add_place(self->tree,
-                                   pfc_memprof_decode_frame(pfc_heap_frame_at(heap, path->label)));
+                                   pfc_memprof_decode_frame(pfc_builder_frame_at(heap, path->label)));
         self->node_of[id] = pfc_tree_add_node(self->tree, self->node_of[path->parent], *place - 1);
     }
 }
 
-static void add_context(const converter *self, const pfc_heap_site *site)
+static void add_context(const converter *self, const pfc_built_site *site)
 {
     const pfc_memprof_builder *heap = self->heap;
     uint32_t node = self->node_of[site->stack];
     if (node == PFC_ROOT) {
-        pfc_memprof_frame frame = {pfc_heap_record_at(heap, site->record)->function, PFC_NONE, 0,
+        pfc_memprof_frame frame = {pfc_builder_record_at(heap, site->record)->function, PFC_NONE, 0,
                                    0};
         node = pfc_tree_add_node(self->tree, PFC_ROOT, add_place(self->tree, frame));
     } else if (self->owner_of[site->stack] != site->record + 1U) {
@@ -67,7 +67,7 @@ static void add_context(const converter *self, const pfc_heap_site *site)
     }
     uint64_t values[PFC_HEAP_METRICS] = {0};
     pfc_memprof_info info;
-    pfc_heap_get_info(heap, site, &info);
+    pfc_builder_get_info(heap, site, &info);
     uint64_t blocks = info.values[PFC_MEMPROF_ALLOC_COUNT],
              bytes = info.values[PFC_MEMPROF_TOTAL_SIZE];
     bool is_cold = pfc_memprof_classify(&info, &pfc_memprof_default_thresholds) == PFC_MEMPROF_COLD;
@@ -94,8 +94,8 @@ void pfc_tree_add_heap(pfc_call_tree *tree, const pfc_memprof_builder *heap, boo
         mark_used_paths(&self);
         add_nodes(&self);
         for (uint32_t link = 1; link <= heap->sites.count; link++)
-            if (pfc_heap_follow(heap, link)->kind == PFC_ALLOCATION)
-                add_context(&self, pfc_heap_follow(heap, link));
+            if (pfc_builder_follow(heap, link)->kind == PFC_ALLOCATION)
+                add_context(&self, pfc_builder_follow(heap, link));
     }
     pfc_arena_rewind(scratch, mark);
 }

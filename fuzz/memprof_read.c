@@ -1,6 +1,21 @@
 /* The MemProf reader in place, beside the loader: what passes the whole check must read cleanly. */
 #include "memprof.h"
 
+/* The first frames of each site must be the same at once as one by one. */
+static void compare_ways(pfc_memprof_record *record)
+{
+    pfc_error err = {0}, other = {0};
+    for (pfc_memprof_site site; pfc_memprof_next_site(record, &site, &err);) {
+        pfc_memprof_site copy = site;
+        pfc_memprof_frame frames[16], frame;
+        size_t count = pfc_memprof_next_frames(&site, frames, PFC_COUNT(frames), &err), at = 0;
+        for (; at < PFC_COUNT(frames) && pfc_memprof_next_frame(&copy, &frame, &other); at++)
+            REQUIRE(at < count && frames[at].function == frame.function &&
+                    frames[at].column == frame.column);
+        REQUIRE(at == count && site.at == copy.at && err.status == other.status);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     pfc_bytes file = {data, size};
@@ -18,6 +33,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     REQUIRE(!pfc_memprof_read_summary(&profile, &summary) || profile.version == 4);
     for (pfc_table_walk walk = {0}; pfc_memprof_next_record(&profile, &walk, &walked, &err);)
         REQUIRE(pfc_memprof_find(&profile, walked.function, &found, &err) == PFC_OK || !is_sound);
+    pfc_error ignored = {0};
+    for (pfc_table_walk walk = {0}; pfc_memprof_next_record(&profile, &walk, &walked, &ignored);)
+        compare_ways(&walked);
     REQUIRE(err.status == PFC_OK || !is_sound);
     require_explained(&err, size);
     return 0;

@@ -155,6 +155,10 @@ bool pfc_memprof_next_record(const pfc_memprof *profile, pfc_table_walk *walk,
 bool pfc_memprof_next_site(pfc_memprof_record *record, pfc_memprof_site *site, pfc_error *err);
 bool pfc_memprof_next_frame(pfc_memprof_site *site, pfc_memprof_frame *frame, pfc_error *err);
 
+/* The same for up to `capacity` frames at once, which is faster. Returns how many it stored. */
+size_t pfc_memprof_next_frames(pfc_memprof_site *site, pfc_memprof_frame *frames, size_t capacity,
+                               pfc_error *err);
+
 /* The info block of a site that is not a call. */
 void pfc_memprof_site_info(const pfc_memprof_site *site, pfc_memprof_info *info);
 

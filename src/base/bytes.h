@@ -42,6 +42,13 @@ int memcmp(const void *, const void *, size_t);
 #define PFC_PREFETCH(address) ((void)(address))
 #endif
 
+/* For a hot function: a build for speed inlines all that it calls. */
+#ifdef __OPTIMIZE_SIZE__
+#define PFC_FLAT
+#else
+#define PFC_FLAT __attribute__((flatten))
+#endif
+
 #define PFC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 /* A string literal as a view, without its terminator. */
 #define PFC_TEXT(literal) ((pfc_bytes){(const uint8_t *)"" literal, sizeof(literal) - 1})

@@ -12,6 +12,7 @@ extern inline uint8_t pfc_read_u8(pfc_cursor *in, const char *what);
 extern inline uint16_t pfc_read_u16(pfc_cursor *in, const char *what);
 extern inline uint32_t pfc_read_u32(pfc_cursor *in, const char *what);
 extern inline uint64_t pfc_read_u64(pfc_cursor *in, const char *what);
+extern inline size_t pfc_read_size(pfc_cursor *in, const char *what);
 extern inline uint64_t pfc_read_uleb(pfc_cursor *in, const char *what);
 
 pfc_status pfc_error_set(pfc_error *err, pfc_status status, const char *what)
@@ -83,14 +84,6 @@ uint64_t pfc_read_uint(pfc_cursor *in, size_t size, const char *what)
     uint64_t value = 0;
     for (size_t i = 0; i < size; i++) value = value << 8 | bytes[in->big_endian ? i : size - 1 - i];
     return value;
-}
-
-size_t pfc_read_size(pfc_cursor *in, const char *what)
-{
-    uint64_t size = pfc_read_u64(in, what);
-    if (size <= in->file.size) return (size_t)size;
-    pfc_fail_short(in, what, size - in->at);
-    return 0;
 }
 
 static uint64_t read_leb(pfc_cursor *in, bool is_signed, const char *what)

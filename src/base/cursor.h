@@ -97,7 +97,13 @@ PFC_APART inline uint64_t pfc_read_u64(pfc_cursor *in, const char *what)
 uint64_t pfc_read_uint(pfc_cursor *in, size_t size, const char *what);
 
 /* A u64 that is an offset in the file, or counts things in it, and so cannot exceed its size. */
-size_t pfc_read_size(pfc_cursor *in, const char *what);
+PFC_APART inline size_t pfc_read_size(pfc_cursor *in, const char *what)
+{
+    uint64_t size = pfc_read_u64(in, what);
+    if (size <= in->file.size) return (size_t)size;
+    pfc_fail_short(in, what, size - in->at);
+    return 0;
+}
 
 /* LEB128. A number wider than 64 bits is malformed. */
 uint64_t pfc_read_long_uleb(pfc_cursor *in, const char *what);

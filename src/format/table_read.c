@@ -49,8 +49,14 @@ static uint64_t chain_offset(const pfc_table *table, size_t bucket)
     return pfc_load_u64(table->file.data + table->buckets_at + bucket * sizeof(uint64_t));
 }
 
-pfc_status pfc_table_find(const pfc_table *table, uint64_t hash, pfc_bytes key, pfc_bytes *value,
-                          pfc_error *err)
+static bool is_same(const uint8_t *found, pfc_bytes key)
+{
+    if (PFC_FOR_SPEED && key.size == 8) return pfc_load_u64(found) == pfc_load_u64(key.data);
+    return key.size == 0 || memcmp(found, key.data, key.size) == 0;
+}
+
+PFC_FLAT pfc_status pfc_table_find(const pfc_table *table, uint64_t hash, pfc_bytes key,
+                                   pfc_bytes *value, pfc_error *err)
 {
     if (err->status != PFC_OK) return err->status;
     uint64_t at = chain_offset(table, (size_t)hash & table->bucket_mask);
@@ -58,8 +64,7 @@ pfc_status pfc_table_find(const pfc_table *table, uint64_t hash, pfc_bytes key, 
     pfc_table_item item;
     for (bool has_more = walk.at; has_more; has_more = walk.left_in_chain) {
         if (!step(table, &walk, &item, err)) return err->status;
-        if (item.hash == hash && item.key.size == key.size &&
-            (key.size == 0 || memcmp(item.key.data, key.data, key.size) == 0)) {
+        if (item.hash == hash && item.key.size == key.size && is_same(item.key.data, key)) {
             *value = item.value;
             return PFC_OK;
         }

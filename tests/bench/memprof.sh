@@ -15,5 +15,7 @@ for contexts in 80 8000 ${LARGE:+80000}; do
         cmp ours v$version
     done
     race '`show --memory`' "profcodec show --memory v3" "llvm-profdata-22 show --memory v3"
-    for version in 2 3; do ./lookup "Library: a whole V$version record" v$version; done
 done
+
+printf '\n| Look-up | `pfc_memprof_find` | And reading all of it | `getMemProfRecord` |\n|---|---|---|---|\n'
+for version in 2 3; do ./lookup "A V$version record" v$version; done

@@ -1,5 +1,5 @@
-// Looks up every record of a MemProf profile in both libraries, and reads all of each one's sites
-// and frames. Prints a row for each job; the sums must agree.
+// Looks up every record of a MemProf profile in both libraries. LLVM's look-up also decodes all of
+// the record, so ours is timed both alone and with a read of every site and frame.
 #include "profcodec/memprof.h"
 
 #include <algorithm>
@@ -21,8 +21,11 @@ static uint64_t ours(const pfc_memprof &profile, uint64_t function)
             pfc_memprof_site_info(&site, &info);
             sum += info.values[PFC_MEMPROF_TOTAL_SIZE];
         }
-        for (pfc_memprof_frame frame; pfc_memprof_next_frame(&site, &frame, &err);)
-            sum += frame.function + frame.column;
+        pfc_memprof_frame frames[128];
+        while (site.depth && err.status == PFC_OK) {
+            size_t count = pfc_memprof_next_frames(&site, frames, 128, &err);
+            for (size_t i = 0; i < count; i++) sum += frames[i].function + frames[i].column;
+        }
     }
     return sum;
 }
@@ -40,18 +43,16 @@ static uint64_t theirs(llvm::IndexedInstrProfReader &reader, uint64_t function)
     return sum;
 }
 
-// The best of several passes, in nanoseconds a record.
+// One pass over all records. Keeps the best time, in nanoseconds a record, and returns the sum.
 template <typename LookUp>
-static double measure(const std::vector<uint64_t> &functions, uint64_t &sum, LookUp look_up)
+static uint64_t pass(const std::vector<uint64_t> &functions, double &best, LookUp look_up)
 {
-    std::chrono::duration<double, std::nano> best = std::chrono::hours(1);
-    for (int pass = 0; pass < 30; pass++) {
-        auto start = std::chrono::steady_clock::now();
-        sum = 0;
-        for (uint64_t function : functions) sum += look_up(function);
-        best = std::min<decltype(best)>(best, std::chrono::steady_clock::now() - start);
-    }
-    return best.count() / double(functions.size());
+    uint64_t sum = 0;
+    auto start = std::chrono::steady_clock::now();
+    for (uint64_t function : functions) sum += look_up(function);
+    std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
+    best = std::min(best, time.count() / double(functions.size()));
+    return sum;
 }
 
 int main(int argc, char **argv)
@@ -70,11 +71,14 @@ int main(int argc, char **argv)
         functions.push_back(record.function);
     std::shuffle(functions.begin(), functions.end(), std::mt19937(1));
 
-    uint64_t our_sum, their_sum;
-    double our_time = measure(functions, our_sum, [&](uint64_t id) { return ours(profile, id); });
-    double their_time =
-        measure(functions, their_sum, [&](uint64_t id) { return theirs(*reader, id); });
-    std::printf("| %s | %.0f ns | %.0f ns | %.1fx | |\n", argv[1], our_time, their_time,
-                their_time / our_time);
-    return our_sum != their_sum;
+    double finding = 1e99, reading = 1e99, llvms = 1e99;
+    for (int round = 0; round < 60; round++) {
+        if (pass(functions, finding,
+                 [&](uint64_t id) { return pfc_memprof_find(&profile, id, &record, &err); }) != 0 ||
+            pass(functions, reading, [&](uint64_t id) { return ours(profile, id); }) !=
+                pass(functions, llvms, [&](uint64_t id) { return theirs(*reader, id); }))
+            return 1;
+    }
+    std::printf("| %s | %.0f ns, %.0fx | %.0f ns, %.1fx | %.0f ns |\n", argv[1], finding,
+                llvms / finding, reading, llvms / reading, llvms);
 }

@@ -32,7 +32,7 @@ TEST help_has_examples_and_version_has_a_number(void)
 {
     ASSERT_SHELL(TOOLS "profcodec --version | has '^profcodec [0-9]+\\.[0-9]+\\.[0-9]+$'\n"
                        "profcodec merge -version | has '^profcodec [0-9]'\n"
- "for command in merge show overlap check report match gen; do\n"
+                       "for command in merge show overlap check report match gen; do\n"
                        "  profcodec --help | has \"^  $command \"\n"
                        "  profcodec $command --help | has \"^  profcodec $command \"\n"
                        "done");

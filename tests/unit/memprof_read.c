@@ -45,6 +45,14 @@ static pfc_bytes changed(pfc_bytes original, size_t at, uint32_t word)
     return (pfc_bytes){file, original.size};
 }
 
+static uint64_t with_frames(uint64_t digits, pfc_memprof_site *site, pfc_error *err)
+{
+    pfc_memprof_frame frames[2];
+    for (size_t count; (count = pfc_memprof_next_frames(site, frames, 2, err)) > 0;)
+        for (size_t i = 0; i < count; i++) digits = digits << 4 | frames[i].function;
+    return digits;
+}
+
 /* Each stack of function 7 as digits: its frames' functions, and then a 9. */
 static uint64_t stacks_in(pfc_bytes bytes, pfc_error *err)
 {
@@ -55,8 +63,7 @@ static uint64_t stacks_in(pfc_bytes bytes, pfc_error *err)
         return 0;
     for (pfc_memprof_site site; pfc_memprof_next_site(&record, &site, err);
          digits = digits << 4 | 9)
-        for (pfc_memprof_frame frame; pfc_memprof_next_frame(&site, &frame, err);)
-            digits = digits << 4 | frame.function;
+        digits = with_frames(digits, &site, err);
     return digits;
 }
 

@@ -40,7 +40,7 @@ uint32_t pfc_builder_add_frame(pfc_memprof_builder *builder, const pfc_memprof_f
 }
 
 uint32_t pfc_builder_add_stack(pfc_memprof_builder *builder, uint32_t callers,
-                            const uint32_t *frame_ids, size_t count)
+                               const uint32_t *frame_ids, size_t count)
 {
     while (count-- > 0)
         callers = pfc_path_extend(&builder->stacks, builder->growth, callers, frame_ids[count]);
@@ -48,7 +48,7 @@ uint32_t pfc_builder_add_stack(pfc_memprof_builder *builder, uint32_t callers,
 }
 
 uint32_t pfc_builder_add_frames(pfc_memprof_builder *builder, const pfc_memprof_frame *frames,
-                             size_t count)
+                                size_t count)
 {
     /* Frames first appear leaf first, and a path grows from the other end. */
     for (size_t i = 0; i < count; i++)
@@ -70,14 +70,14 @@ PFC_APART uint32_t pfc_builder_count_fields(pfc_memprof_schema schema)
 }
 
 uint64_t *pfc_builder_field(const pfc_memprof_builder *builder, const pfc_built_site *site,
-                         pfc_memprof_field field)
+                            pfc_memprof_field field)
 {
     return pfc_builder_values(builder, site) +
            pfc_builder_count_fields(site->schema & (PFC_MEMPROF_BIT(field) - 1));
 }
 
 void pfc_builder_get_info(const pfc_memprof_builder *builder, const pfc_built_site *site,
-                       pfc_memprof_info *info)
+                          pfc_memprof_info *info)
 {
     const uint64_t *value = pfc_builder_values(builder, site);
     info->schema = site->schema;
@@ -86,7 +86,7 @@ void pfc_builder_get_info(const pfc_memprof_builder *builder, const pfc_built_si
 }
 
 bool pfc_builder_set_info(pfc_memprof_builder *builder, pfc_built_site *site,
-                       const pfc_memprof_info *info)
+                          const pfc_memprof_info *info)
 {
     pfc_memprof_schema given = info->schema & PFC_MEMPROF_FULL_SCHEMA;
     pfc_memprof_schema kept = given | PFC_MEMPROF_DEFAULT_SCHEMA;
@@ -137,14 +137,14 @@ static uint32_t append(pfc_memprof_builder *builder, const pfc_built_site *site,
 }
 
 uint32_t pfc_builder_add_allocation(pfc_memprof_builder *builder, uint64_t function, uint32_t stack,
-                                 const pfc_memprof_info *info)
+                                    const pfc_memprof_info *info)
 {
     pfc_built_site site = {.kind = PFC_ALLOCATION, .stack = stack};
     return pfc_builder_set_info(builder, &site, info) ? append(builder, &site, function) : PFC_NONE;
 }
 
 uint32_t pfc_builder_add_copy(pfc_memprof_builder *builder, uint64_t function,
-                           const pfc_built_site *site)
+                              const pfc_built_site *site)
 {
     uint32_t values = builder->values.count, id = append(builder, site, function);
     builder->values.count = values; /* A failure must not take back what is shared. */
@@ -152,7 +152,7 @@ uint32_t pfc_builder_add_copy(pfc_memprof_builder *builder, uint64_t function,
 }
 
 uint32_t pfc_builder_add_call(pfc_memprof_builder *builder, uint64_t function, uint32_t stack,
-                           const uint64_t *callees, size_t count)
+                              const uint64_t *callees, size_t count)
 {
     pfc_built_site site = {.kind = PFC_CALL, .stack = stack, .values_at = builder->values.count};
     if (count) {

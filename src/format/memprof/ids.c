@@ -15,7 +15,7 @@ uint64_t *pfc_builder_frame_ids(const pfc_memprof_builder *builder)
 }
 
 uint64_t *pfc_builder_stack_ids(const pfc_memprof_builder *builder, const uint64_t *frame_ids,
-                             const uint32_t *stacks, uint32_t count)
+                                const uint32_t *stacks, uint32_t count)
 {
     uint64_t *ids = PFC_NEW_RAW(builder->scratch, uint64_t, count);
     for (uint32_t i = 0; ids && i < count; i++) {

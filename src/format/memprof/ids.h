@@ -9,7 +9,7 @@ PFC_MUST_USE uint64_t *pfc_builder_frame_ids(const pfc_memprof_builder *builder)
 
 /* The same for each of `count` stacks. */
 PFC_MUST_USE uint64_t *pfc_builder_stack_ids(const pfc_memprof_builder *builder,
-                                          const uint64_t *frame_ids, const uint32_t *stacks,
-                                          uint32_t count);
+                                             const uint64_t *frame_ids, const uint32_t *stacks,
+                                             uint32_t count);
 
 #endif

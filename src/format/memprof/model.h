@@ -33,7 +33,8 @@ typedef struct pfc_built_site {
     };
 } pfc_built_site;
 
-static inline pfc_built_record *pfc_builder_record_at(const pfc_memprof_builder *builder, uint32_t id)
+static inline pfc_built_record *pfc_builder_record_at(const pfc_memprof_builder *builder,
+                                                      uint32_t id)
 {
     return &PFC_ITEMS(builder->records.array, pfc_built_record)[id];
 }
@@ -44,18 +45,19 @@ static inline const uint8_t *pfc_builder_frame_at(const pfc_memprof_builder *bui
 }
 
 /* The site that a link names, or NULL. */
-PFC_APART inline pfc_built_site *pfc_builder_follow(const pfc_memprof_builder *builder, uint32_t link)
+PFC_APART inline pfc_built_site *pfc_builder_follow(const pfc_memprof_builder *builder,
+                                                    uint32_t link)
 {
     return link ? &PFC_ITEMS(builder->sites, pfc_built_site)[link - 1] : NULL;
 }
 
-#define PFC_EACH_SITE(site, builder, record, kind)                                              \
-    for (const pfc_built_site *(site) = pfc_builder_follow(builder, (record)->first[kind]); (site); \
-         (site) = pfc_builder_follow(builder, (site)->next))
+#define PFC_EACH_SITE(site, builder, record, kind)                                          \
+    for (const pfc_built_site *(site) = pfc_builder_follow(builder, (record)->first[kind]); \
+         (site); (site) = pfc_builder_follow(builder, (site)->next))
 
 /* A site's fields or callees. It must have at least one. */
 static inline uint64_t *pfc_builder_values(const pfc_memprof_builder *builder,
-                                        const pfc_built_site *site)
+                                           const pfc_built_site *site)
 {
     return &PFC_ITEMS(builder->values, uint64_t)[site->values_at];
 }
@@ -65,38 +67,39 @@ uint32_t pfc_builder_count_fields(pfc_memprof_schema schema);
 
 /* Where an allocation site keeps one of its fields. */
 uint64_t *pfc_builder_field(const pfc_memprof_builder *builder, const pfc_built_site *site,
-                         pfc_memprof_field field);
+                            pfc_memprof_field field);
 
 void pfc_builder_get_info(const pfc_memprof_builder *builder, const pfc_built_site *site,
-                       pfc_memprof_info *info);
+                          pfc_memprof_info *info);
 
 /* Records, frames and stacks are written in the order in which they were first added, which is what
  * makes a file byte-identical to LLVM's. */
 PFC_MUST_USE uint32_t pfc_builder_add_record(pfc_memprof_builder *builder, uint64_t function);
 PFC_MUST_USE uint32_t pfc_builder_add_frame(pfc_memprof_builder *builder,
-                                         const pfc_memprof_frame *frame);
+                                            const pfc_memprof_frame *frame);
 
 /* The stack of `count` frames, leaf first, called from `callers`, which may be PFC_ROOT. The caller
  * keeps it within PFC_MEMPROF_MAX_DEPTH. */
 PFC_MUST_USE uint32_t pfc_builder_add_stack(pfc_memprof_builder *builder, uint32_t callers,
-                                         const uint32_t *frame_ids, size_t count);
+                                            const uint32_t *frame_ids, size_t count);
 PFC_MUST_USE uint32_t pfc_builder_add_frames(pfc_memprof_builder *builder,
-                                          const pfc_memprof_frame *frames, size_t count);
+                                             const pfc_memprof_frame *frames, size_t count);
 
 /* Each appends a site to a function's record, which is made if need be, and returns its id. */
 PFC_MUST_USE uint32_t pfc_builder_add_allocation(pfc_memprof_builder *builder, uint64_t function,
-                                              uint32_t stack, const pfc_memprof_info *info);
+                                                 uint32_t stack, const pfc_memprof_info *info);
 PFC_MUST_USE uint32_t pfc_builder_add_call(pfc_memprof_builder *builder, uint64_t function,
-                                        uint32_t stack, const uint64_t *callees, size_t count);
+                                           uint32_t stack, const uint64_t *callees, size_t count);
 
-/* The same for an unlinked site that pfc_builder_set_info has filled in. Its copies share its values.
+/* The same for an unlinked site that pfc_builder_set_info has filled in. Its copies share its
+ * values.
  */
 PFC_MUST_USE uint32_t pfc_builder_add_copy(pfc_memprof_builder *builder, uint64_t function,
-                                        const pfc_built_site *site);
+                                           const pfc_built_site *site);
 
 /* Replaces an allocation site's info block with one that has at least its fields. */
 PFC_MUST_USE bool pfc_builder_set_info(pfc_memprof_builder *builder, pfc_built_site *site,
-                                    const pfc_memprof_info *info);
+                                       const pfc_memprof_info *info);
 
 /* For each path, in the builder's scratch arena, a hash of its frames that ignores which are
  * inlined, as compilers do when they tell contexts apart. It is the same on every target. */
@@ -104,7 +107,7 @@ PFC_MUST_USE uint64_t *pfc_builder_hash_contexts(const pfc_memprof_builder *buil
 
 /* Counts each allocation context once, by the first of its sites. `context_of` maps every path to
  * the lowest one that is the same context, or is NULL if all differ. */
-PFC_MUST_USE bool pfc_builder_summarize(const pfc_memprof_builder *builder, const uint32_t *context_of,
-                                     pfc_memprof_summary *summary);
+PFC_MUST_USE bool pfc_builder_summarize(const pfc_memprof_builder *builder,
+                                        const uint32_t *context_of, pfc_memprof_summary *summary);
 
 #endif

@@ -190,7 +190,8 @@ inline bool pfc_memprof_read_site(pfc_memprof_record *record, pfc_memprof_site *
     return left && pfc_ok(&in);
 }
 
-bool pfc_memprof_next_site(pfc_memprof_record *record, pfc_memprof_site *site, pfc_error *err)
+PFC_FLAT bool pfc_memprof_next_site(pfc_memprof_record *record, pfc_memprof_site *site,
+                                    pfc_error *err)
 {
     pfc_bytes ids;
     if (!pfc_memprof_read_site(record, site, err)) return false;
@@ -255,4 +256,41 @@ bool pfc_memprof_next_frame(pfc_memprof_site *site, pfc_memprof_frame *frame, pf
     if (!bytes) return pfc_memprof_fail_missing(site, err);
     *frame = pfc_memprof_decode_frame(bytes);
     return err->status == PFC_OK;
+}
+
+/* Takes frames from the radix array for as long as all is well. The rest, and the words for what
+ * is wrong, are left to pfc_memprof_next_frame. */
+static size_t take_radix_frames(pfc_memprof_site *site, pfc_memprof_frame *frames, size_t count)
+{
+    const pfc_memprof *profile = site->profile;
+    const uint8_t *array = pfc_memprof_part(profile, PFC_RADIX_FRAMES), *at = site->at;
+    const uint8_t *last = pfc_memprof_part(profile, PFC_RADIX_RECORD_ITEMS) - 4;
+    ptrdiff_t known = (pfc_memprof_part(profile, PFC_RADIX_ARRAY) - array) / PFC_FRAME_SIZE;
+    size_t taken = 0;
+    for (; taken < count && at <= last; taken++, at += 4) {
+        int64_t word = (int32_t)pfc_load_u32(at);
+        if (word < 0) {
+            if (-4 * word > last - at) break;
+            const uint8_t *target = at - 4 * word;
+            word = (int32_t)pfc_load_u32(target);
+            if (word < 0 || word >= known) break;
+            at = target;
+        } else if (word >= known) {
+            break;
+        }
+        frames[taken] = pfc_memprof_decode_frame(array + word * PFC_FRAME_SIZE);
+    }
+    site->at = at;
+    site->depth -= taken;
+    return taken;
+}
+
+size_t pfc_memprof_next_frames(pfc_memprof_site *site, pfc_memprof_frame *frames, size_t capacity,
+                               pfc_error *err)
+{
+    size_t count = site->depth < capacity ? site->depth : capacity, taken = 0;
+    if (PFC_FOR_SPEED && site->profile->stack_form == PFC_STACK_RADIX && err->status == PFC_OK)
+        taken = take_radix_frames(site, frames, count);
+    while (taken < count && pfc_memprof_next_frame(site, &frames[taken], err)) taken++;
+    return taken;
 }

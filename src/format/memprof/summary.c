@@ -15,7 +15,7 @@ PFC_APART static void count_context(const pfc_memprof_builder *builder, const pf
 }
 
 bool pfc_builder_summarize(const pfc_memprof_builder *builder, const uint32_t *context_of,
-                        pfc_memprof_summary *summary)
+                           pfc_memprof_summary *summary)
 {
     bool *seen = PFC_NEW(builder->scratch, bool, (size_t)builder->stacks.array.count + 1);
     if (!seen) return false;

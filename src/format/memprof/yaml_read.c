@@ -170,7 +170,8 @@ static uint32_t add_stack(reader *self)
         return PFC_NONE;
     uint32_t *ids = self->frame_ids.items;
     for (uint32_t i = 0; i < count; i++)
-        ids[i] = pfc_builder_add_frame(self->builder, &PFC_ITEMS(self->frames, pfc_memprof_frame)[i]);
+        ids[i] =
+            pfc_builder_add_frame(self->builder, &PFC_ITEMS(self->frames, pfc_memprof_frame)[i]);
     return pfc_builder_add_stack(self->builder, PFC_ROOT, ids, count);
 }
 
@@ -212,8 +213,8 @@ static void read_allocation(reader *self, const pfc_yaml_scope *parent)
             read_info(self, &entries.scope, &info);
     }
     if (require_keys(self, &entries, PFC_COUNT(keys)) && self->knows_function)
-        need_room(self,
-                  pfc_builder_add_allocation(self->builder, self->function, stack, &info) != PFC_NONE);
+        need_room(self, pfc_builder_add_allocation(self->builder, self->function, stack, &info) !=
+                            PFC_NONE);
 }
 
 static void read_callee(reader *self, const pfc_yaml_scope *parent)
@@ -253,8 +254,8 @@ static void read_call(reader *self, const pfc_yaml_scope *parent)
     uint32_t stack = pfc_yaml_is_at_list(&self->yaml) ? read_stack(self, parent)
                                                       : read_frames_and_callees(self, parent);
     if (is_ok(self) && self->knows_function)
-        need_room(self, pfc_builder_add_call(self->builder, self->function, stack, self->callees.items,
-                                          self->callees.count) != PFC_NONE);
+        need_room(self, pfc_builder_add_call(self->builder, self->function, stack,
+                                             self->callees.items, self->callees.count) != PFC_NONE);
 }
 
 /* Returns false if sites came before the GUID, and so could not be added. */

@@ -423,10 +423,12 @@ static void encode_ahead(const encoder *self, planned_section *section, pfc_aren
 static bool measure(const encoder *self, planned_section *section, pfc_arena *scratch)
 {
     bool is_compressed = section->entry.flags & PFC_SECTION_COMPRESSED;
-    /* Texts are measured without being read, and are most of the bytes. */
-    bool is_text =
-        section->entry.type == PFC_SAMPLE_NAMES || section->entry.type == PFC_SAMPLE_SYMBOLS;
-    if (!is_compressed && !is_text) {
+    /* Texts are measured without being read, and are most of the bytes. Contexts are spelled out
+     * whole, so deep ones take many times the room of their tree. */
+    uint64_t type = section->entry.type;
+    bool is_bulky =
+        type == PFC_SAMPLE_NAMES || type == PFC_SAMPLE_SYMBOLS || type == PFC_SAMPLE_CONTEXTS;
+    if (!is_compressed && !is_bulky) {
         encode_ahead(self, section, scratch);
         return true;
     }

@@ -183,7 +183,7 @@ static uint32_t add_site(loader *self, uint64_t function, uint32_t stack,
         *callee = pfc_memprof_site_callee(site, self->callees.count - 1);
     }
     return pfc_builder_add_call(self->builder, function, stack, self->callees.items,
-                             site->callee_count);
+                                site->callee_count);
 }
 
 static void load_records(loader *self)

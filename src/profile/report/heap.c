@@ -48,8 +48,9 @@ static void add_nodes(const converter *self)
         const pfc_path *path = pfc_path_at(&heap->stacks, id);
         uint32_t *place = &self->place_of[path->label];
         if (!*place)
-            *place = 1 + add_place(self->tree,
-                                   pfc_memprof_decode_frame(pfc_builder_frame_at(heap, path->label)));
+            *place =
+                1 + add_place(self->tree,
+                              pfc_memprof_decode_frame(pfc_builder_frame_at(heap, path->label)));
         self->node_of[id] = pfc_tree_add_node(self->tree, self->node_of[path->parent], *place - 1);
     }
 }

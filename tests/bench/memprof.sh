@@ -6,7 +6,7 @@
 [ lookup -nt "$BUILD/libprofcodec.a" ] || clang++-22 -O2 -isystem $(llvm-config-22 --includedir) -I"$ROOT/include" \
     "$ROOT/tests/bench/memprof_lookup.cpp" "$BUILD/libprofcodec.a" $(llvm-config-22 --ldflags --libs) -o lookup
 
-for contexts in 80 8000 ${LARGE:+80000}; do
+for contexts in 80 8000; do
     [ -f $contexts.yaml ] || random_yaml 1 $contexts 0 40 >$contexts.yaml
     heading "MemProf, $contexts contexts, $(du -h $contexts.yaml | cut -f 1) of YAML"
     for version in 2 3; do

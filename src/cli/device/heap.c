@@ -196,7 +196,7 @@ static void tell_all(const heap_log *log)
          "come from code without debug info, and count towards its callers; compile it with -g");
     cli_program_warn_of_line_tables(log->captures->program, log->resolver.file_with_only_lines);
     if (log->total.blocks == 0)
-        cli_warn("%s: the recorder saw no allocation", path);
+        cli_warn("%s: the recorder saw no allocation; malloc needs the --wrap flags", path);
     else if (log->lacks_accesses && log->captures->options->time_scale > 1)
         cli_note("%s: no accesses were counted, so nothing is cold; compile with -fmemory-profile",
                  path);

@@ -14,12 +14,15 @@ void *memset(void *, int, size_t);
 int memcmp(const void *, const void *, size_t);
 
 /* PFC_FOR_SPEED guards a short cut that changes no result and that a small build does without.
+ * PFC_FLAT marks a hot function, into which a build for speed inlines all that it calls.
  * PFC_UNROLL goes before a loop with a constant count, whose tables and branches then fold away. */
 #ifdef __OPTIMIZE_SIZE__
 #define PFC_FOR_SPEED false
+#define PFC_FLAT
 #define PFC_UNROLL
 #else
 #define PFC_FOR_SPEED true
+#define PFC_FLAT __attribute__((flatten))
 #define PFC_UNROLL _Pragma("GCC unroll 64")
 #endif
 
@@ -40,13 +43,6 @@ int memcmp(const void *, const void *, size_t);
     } while (0)
 #else
 #define PFC_PREFETCH(address) ((void)(address))
-#endif
-
-/* For a hot function: a build for speed inlines all that it calls. */
-#ifdef __OPTIMIZE_SIZE__
-#define PFC_FLAT
-#else
-#define PFC_FLAT __attribute__((flatten))
 #endif
 
 #define PFC_COUNT(array) (sizeof(array) / sizeof((array)[0]))

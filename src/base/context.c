@@ -1,19 +1,21 @@
 #include "base/context.h"
 
+#include "base/bytes.h"
+
 /* No repeat of `run` frames starts before the result, which is `count` if there is none. */
 static size_t skip_to_repeat(const uint32_t *frames, size_t count, size_t run)
 {
-#ifdef __OPTIMIZE_SIZE__
-    /* A repeat spans a multiple of its length. */
-    for (size_t at = run; at < count; at += run)
-        if (frames[at] == frames[at - run]) return run;
-#else
+    if (!PFC_FOR_SPEED) {
+        /* A repeat spans a multiple of its length. */
+        for (size_t at = run; at < count; at += run)
+            if (frames[at] == frames[at - run]) return run;
+        return count;
+    }
     /* Comparing from the right, a mismatch rules out every start up to there. */
     for (size_t start = run, at; (at = start + run) <= count; start = at) {
         while (at > start && frames[at - 1] == frames[at - 1 - run]) at--;
         if (at == start) return start;
     }
-#endif
     return count;
 }
 

@@ -23,8 +23,8 @@ static uint32_t extend_in_place(pfc_set *paths, pfc_arena *arena, uint32_t paren
         pfc_set_reserve_for_some(paths, arena, 2 * (size_t)array->count + 4, is_indexed);
     if (parent < array->count) return PFC_ROOT;
     if (!has_room) return PFC_NONE;
-    PFC_ITEMS(*array, pfc_path)
-    [parent] = (pfc_path){parent, label, pfc_path_depth(paths, parent) + 1};
+    pfc_path *added = pfc_array_at(array, parent);
+    *added = (pfc_path){parent, label, pfc_path_depth(paths, parent) + 1};
     return ++array->count;
 }
 

@@ -44,6 +44,7 @@ static inline void pfc_fail_quoting(const pfc_cursor *in, pfc_status status, con
 
 /* Whether text is several lines with only CR between them, which the above take for one. */
 bool pfc_lines_end_in_cr(pfc_bytes file);
+#define PFC_CR_ALONE "lines end in CR alone; save them with LF"
 
 /* The line that holds `offset`, counted from 1. */
 size_t pfc_line_number(pfc_bytes file, size_t offset);

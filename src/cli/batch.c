@@ -23,16 +23,12 @@ typedef struct weighted_batch {
     const char *named; /* The file or directory as it was given. */
 } weighted_batch;
 
-static const char *last_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* Names come first, to save system calls on every input. */
 static bool is_output(const cli_batch *batch, const char *path)
 {
-    return batch->output && strcmp(last_name(path), last_name(batch->output)) == 0 &&
+    return batch->output &&
+           pfc_bytes_equal(pfc_base_name(pfc_bytes_of(path)),
+                           pfc_base_name(pfc_bytes_of(batch->output))) &&
            pfc_posix_is_same_file(path, batch->output);
 }
 
@@ -87,8 +83,7 @@ void cli_batch_add_list(cli_batch *batch, const char *list_path)
         cli_input_reject_format(&list, "a list of files");
         cli_fail("%s", list.problem);
     }
-    if (pfc_lines_end_in_cr(list.file.bytes))
-        cli_fail("%s: lines end in CR alone; save them with LF", list_path);
+    if (pfc_lines_end_in_cr(list.file.bytes)) cli_fail("%s: " PFC_CR_ALONE, list_path);
     for (pfc_bytes line; pfc_read_content_line(&in, &line);) {
         pfc_bytes entry = pfc_trim(line);
         uint64_t weight;

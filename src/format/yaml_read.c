@@ -36,7 +36,7 @@ static pfc_bytes rest_of_line(const pfc_yaml *yaml)
 static bool fail(const pfc_yaml *yaml, const char *what)
 {
     pfc_bytes line = rest_of_line(yaml);
-    if (pfc_find_byte(line, '\r') < line.size) what = "lines end in CR alone; save them with LF";
+    if (pfc_find_byte(line, '\r') < line.size) what = PFC_CR_ALONE;
     pfc_fail_quoting(&yaml->in, PFC_MALFORMED, what, line);
     return false;
 }

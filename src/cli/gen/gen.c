@@ -1,3 +1,4 @@
+#include "base/scan.h"
 #include "cli/commands.h"
 #include "cli/gen/lines.h"
 #include "cli/gen/options.h"
@@ -53,8 +54,7 @@ static void open_generator(job *self)
 {
     const cli_gen_options *options = &self->options;
     pfc_gen_options engine = options->engine;
-    const char *slash = strrchr(options->binary, '/');
-    engine.file_name = pfc_bytes_of(slash ? slash + 1 : options->binary);
+    engine.file_name = pfc_base_name(pfc_bytes_of(options->binary));
     self->program = cli_program_open(options->binary);
     pfc_bytes elf = self->program->elf.file;
     if (options->debug_binary) {

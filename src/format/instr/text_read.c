@@ -219,8 +219,7 @@ void pfc_draft_text(pfc_instr_draft *draft, pfc_bytes file)
 {
     reader self = {draft, pfc_cursor_over(file, NULL, draft->err), PFC_TEXT("before the first"),
                    PFC_ARRAY_OF(pfc_site_span), PFC_ARRAY_OF(pfc_value)};
-    if (pfc_lines_end_in_cr(file))
-        pfc_fail(&self.in, PFC_MALFORMED, "lines end in CR alone; save them with LF");
+    if (pfc_lines_end_in_cr(file)) pfc_fail(&self.in, PFC_MALFORMED, PFC_CR_ALONE);
     take_line(&self, NULL);
     read_directives(&self);
     while (self.line.size && pfc_ok(&self.in)) {

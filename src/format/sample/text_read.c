@@ -172,7 +172,7 @@ static void parse_header(parser *self, pfc_bytes line)
     uint64_t total, head;
     close_to(self, 0);
     if (self->profile->bodies.count == 0 && pfc_find_byte(line, '\r') < line.size)
-        refuse(self, "lines end in CR alone; save them with LF", line);
+        refuse(self, PFC_CR_ALONE, line);
     if (pfc_is_space(line.data[0]) || !take_last_number(&key, &head) ||
         !take_last_number(&key, &total)) {
         refuse(self, "expected a sample profile's 'name:total:head', found '{s}'", line);

@@ -69,5 +69,5 @@ $(BUILD)/obj/compiler: export TEXT = $(CC) $(CPPFLAGS) $(CFLAGS) $(GREATEST)
 $(BUILD)/obj/compiler: FORCE
 	$(remember)
 
-include $(wildcard port/*.mk) tests/tests.mk $(wildcard tests/*/*.mk) fuzz/fuzz.mk
+include $(wildcard port/*.mk) tests/tests.mk fuzz/fuzz.mk $(wildcard tests/*/*.mk)
 -include $(shell find $(BUILD) \( -name llvm-23 -o -name '*.work' \) -prune -o -name '*.d' -print 2>/dev/null)

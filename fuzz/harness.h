@@ -8,6 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __clang__
+#include <sanitizer/msan_interface.h>
+#endif
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* A property that no input may break. */
@@ -41,6 +45,11 @@ static inline pfc_sink fresh_sink(int index)
 
 static inline pfc_bytes contents_of(const pfc_sink *sink)
 {
+#ifdef __has_feature
+#if __has_feature(memory_sanitizer)
+    __msan_check_mem_is_initialized(sink->buffer, sink->used);
+#endif
+#endif
     return (pfc_bytes){sink->buffer, sink->used};
 }
 

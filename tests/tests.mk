@@ -1,20 +1,25 @@
-# Every .c file in tests/unit and tests/interop is one greatest program.
+# Every .c file in tests/unit, tests/interop and tests/sweep is one greatest program.
 
 LLVM := 22
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
+PARALLEL = $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 GREATEST ?= tests/support/greatest
 TEST_INCLUDES := -I$(GREATEST) -Itests
 
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 LARGE_UNIT_SOURCES := $(wildcard tests/unit/large/*.c)
 INTEROP_SOURCES := $(wildcard tests/interop/*.c)
+SWEEP_SOURCES := $(wildcard tests/sweep/*.c)
+TEST_SOURCES := $(UNIT_SOURCES) $(LARGE_UNIT_SOURCES) $(INTEROP_SOURCES) $(SWEEP_SOURCES)
+SUPPORT_SOURCES := $(wildcard tests/support/*.c) $(POSIX_SOURCES)
+TEST_ENVIRONMENT := ROOT=$(CURDIR) BUILD=$(abspath $(BUILD)) MAKEFLAGS=
 programs_of = $(patsubst %.c,$(BUILD)/%,$1)
 
 # A check is a file of greatest's output, made anew on every run. It never fails its rule: `tally`
 # judges all the results, so that one failure does not hide the next.
 results_of = $(patsubst %.c,$(BUILD)/%.result,$1)
 record = { $1; } >$@ 2>&1 || echo "exit status $$?" >>$@
-tally = +@$(MAKE) -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS)) $1 && sh tests/support/tally.sh $1
+tally = +@$(MAKE) -s $(PARALLEL) $1 && sh tests/support/tally.sh $1
 
 UNIT_RESULTS := $(call results_of,$(UNIT_SOURCES) $(LARGE_UNIT_SOURCES))
 INTEROP_RESULTS := $(call results_of,$(INTEROP_SOURCES))
@@ -29,17 +34,16 @@ test: ## Run every test: host, emulated targets, LLVM's tools, sizes and brief f
 unit: ## Run the unit tests on the host; needs only a C compiler
 	$(call tally,$(UNIT_RESULTS))
 
-interop: ## Run the tool against LLVM's; ONLY=PREFIX picks programs
+interop: ## Run the tool against LLVM's; ONLY=PREFIX picks programs, and UNDER=asan or tsan a build
 	$(call tally,$(filter $(BUILD)/tests/interop/$(ONLY)%,$(INTEROP_RESULTS)))
 
 bench: all ## Time the tool and the library beside LLVM's; ONLY=PREFIX picks scripts
 	@for script in tests/bench/$(ONLY)*.sh; do BUILD=$(abspath $(BUILD)) bash $$script || exit; done
 
 $(BUILD)/obj/tests/%.o: FLAGS = $(HOST_FLAGS) $(TEST_INCLUDES)
-TEST_SUPPORT := $(call objects_of,$(wildcard tests/support/*.c) $(POSIX_SOURCES))
+TEST_SUPPORT := $(call objects_of,$(SUPPORT_SOURCES))
 
-$(call programs_of,$(UNIT_SOURCES) $(LARGE_UNIT_SOURCES) $(INTEROP_SOURCES)): \
-		$(BUILD)/%: $(BUILD)/obj/%.o $(TEST_SUPPORT) $(LIBRARY)
+$(call programs_of,$(TEST_SOURCES)): $(BUILD)/%: $(BUILD)/obj/%.o $(TEST_SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ -o $@
 
@@ -47,16 +51,17 @@ $(UNIT_RESULTS): %.result: % FORCE
 	$(call record,$<)
 
 # Each runs in an empty folder of its own, with the tool on the path.
-$(INTEROP_RESULTS): %.result: % $(TOOL) FORCE
-	rm -rf $*.work && mkdir $*.work
-	$(call record,(cd $*.work && ROOT=$(CURDIR) BUILD=$(abspath $(BUILD)) \
-		PATH=$(abspath $(BUILD)):$$PATH MAKEFLAGS= $(abspath $<)))
+TESTED := $(BUILD)$(UNDER:%=/%)
+$(INTEROP_RESULTS): $(BUILD)/%.result: $(TESTED)/% $(TESTED)/profcodec $(TOOL) FORCE
+	rm -rf $(BUILD)/$*.work && mkdir -p $(BUILD)/$*.work
+	$(call record,(cd $(BUILD)/$*.work && \
+		$(TEST_ENVIRONMENT) PATH=$(abspath $(TESTED)):$$PATH $(abspath $<)))
 
 # ---- Lint ----
 
 CODE = $(shell find include src port tests fuzz -name '*.[ch]' -o -name '*.cpp')
-HOSTED_SOURCES = $(CORE_SOURCES) $(CLI_SOURCES) $(POSIX_SOURCES) $(UNIT_SOURCES) \
-	$(LARGE_UNIT_SOURCES) $(INTEROP_SOURCES) $(wildcard tests/support/*.c tests/bench/*.c fuzz/*.c)
+HOSTED_SOURCES = $(CORE_SOURCES) $(CLI_SOURCES) $(SUPPORT_SOURCES) $(TEST_SOURCES) \
+	$(wildcard tests/bench/*.c fuzz/*.c)
 lint_results_of = $(patsubst %,$(BUILD)/lint/%.ok,$1)
 
 # Code for another target sets these for its own files, and adds them to LINTED.
@@ -68,7 +73,7 @@ LINT_FLAGS = $(HOST_FLAGS) $(TEST_INCLUDES)
 lint: ## Check format, layers, clang-tidy, and warnings from gcc and clang
 	@clang-format-$(LLVM) --dry-run --Werror $(CODE)
 	@sh tests/support/layers.sh
-	+@$(MAKE) -s -k $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS)) $(LINTED)
+	+@$(MAKE) -s -k $(PARALLEL) $(LINTED)
 
 $(BUILD)/lint/%.ok: % .clang-tidy
 	@mkdir -p $(@D)

@@ -1,14 +1,19 @@
 #include "base/arena.h"
 
 /* AddressSanitizer sees an arena as one object. Poisoning shows it the allocations inside: the
- * padding after each, and all that is rewound or discarded. */
-#ifdef PFC_POISON_ARENAS
+ * padding after each, and all that is rewound or discarded. MemorySanitizer learns instead that
+ * memory which is handed out again holds nothing yet. */
+#ifndef PFC_POISON_ARENAS
+#define POISON(memory, size) ((void)0)
+#define UNPOISON(memory, size) ((void)0)
+#elif __has_feature(memory_sanitizer)
+#include <sanitizer/msan_interface.h>
+#define POISON(memory, size) ((void)0)
+#define UNPOISON(memory, size) __msan_allocated_memory(memory, size)
+#else
 #include <sanitizer/asan_interface.h>
 #define POISON(memory, size) __asan_poison_memory_region(memory, size)
 #define UNPOISON(memory, size) __asan_unpoison_memory_region(memory, size)
-#else
-#define POISON(memory, size) ((void)0)
-#define UNPOISON(memory, size) ((void)0)
 #endif
 
 extern inline pfc_mark pfc_arena_mark(const pfc_arena *arena);

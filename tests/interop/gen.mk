@@ -7,4 +7,4 @@ $(TRACER): $(LIBRARY) $(call objects_of,tests/bench/trace.c src/cli/program.c sr
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $(filter %.o,$^) $(LIBRARY) -o $@
 
 $(call results_of,$(wildcard tests/interop/gen_*.c)) bench: $(TRACER)
-$(BUILD)/fuzz/gen.seeds: $(TRACER)
+$(BUILD)/seeds/gen: $(TRACER)

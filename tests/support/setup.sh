@@ -3,7 +3,7 @@
 set -e
 
 # Not gcc-multilib, which conflicts with the cross compilers.
-packages="gcc gcc-12-multilib g++ make cmake ninja-build pkg-config git libxml2-utils groff-base
+packages="gcc gcc-12-multilib g++ lib32stdc++-12-dev make cmake ninja-build pkg-config git libxml2-utils groff-base
     time hyperfine googletest libstb-dev
     clang-22 lld-22 llvm-22 llvm-22-dev libclang-rt-22-dev clang-format-22 clang-tidy-22
     clang-19 llvm-19 libclang-rt-19-dev clang-16 llvm-16 libclang-rt-16-dev

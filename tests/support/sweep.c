@@ -52,12 +52,12 @@ static outcome attempt(sweep_job *job, const conditions *given, uint8_t *output)
     gauge gauges[2] = {{.source.refill = note_want}, {.source.refill = note_want}};
     void *memory[2];
     for (int i = 0; i < 2; i++) {
-        memory[i] = malloc(given->room[i]);
+        memory[i] = given->room[i] ? malloc(given->room[i]) : NULL;
         pfc_arena_init(&gauges[i].arena, memory[i], given->room[i]);
         gauges[i].arena.source = &gauges[i].source;
     }
-    uint8_t *input = malloc(given->input.size);
-    if (given->input.size) memcpy(input, given->input.data, given->input.size);
+    uint8_t *input = given->input.size ? malloc(given->input.size) : NULL;
+    if (input) memcpy(input, given->input.data, given->input.size);
     pfc_sink out;
     pfc_sink_init(&out, NULL, 0, take_output, &got);
 

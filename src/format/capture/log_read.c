@@ -198,17 +198,21 @@ static size_t recode_numbers(const pfc_cursor *in, uint8_t *out)
     return state.size;
 }
 
-/* Room for the worst case, a byte for each bit, saves a pass to measure. */
+/* Room for the worst case, a byte for each bit, saves a pass to measure. What is left of it goes
+ * back to the arena. */
 static uint8_t *read_numbers(const pfc_cursor *in, size_t digit_count, pfc_arena *arena,
                              size_t *size)
 {
-    pfc_mark mark = pfc_arena_mark(arena);
-    uint8_t *room = PFC_FOR_SPEED ? pfc_alloc_raw(arena, digit_count, PFC_DIGIT_BITS) : NULL;
-    *size = recode_numbers(in, room);
-    pfc_arena_rewind(arena, mark);
-    /* This is the start of `room` again, if there was any. */
-    uint8_t *numbers = pfc_ok(in) ? PFC_NEW_RAW(arena, uint8_t, *size) : NULL;
-    if (numbers && !room) recode_numbers(in, numbers);
+    uint8_t *numbers = PFC_FOR_SPEED ? pfc_alloc_raw(arena, digit_count, PFC_DIGIT_BITS) : NULL;
+    *size = recode_numbers(in, numbers);
+    if (numbers) {
+        pfc_mark end = pfc_arena_mark(arena);
+        end.used = (size_t)(numbers - end.block) + *size + pfc_padding(*size);
+        pfc_arena_rewind(arena, end);
+    } else if (pfc_ok(in)) {
+        numbers = PFC_NEW_RAW(arena, uint8_t, *size);
+        if (numbers) recode_numbers(in, numbers);
+    }
     return numbers;
 }
 

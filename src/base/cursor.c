@@ -43,12 +43,18 @@ pfc_status pfc_fail_with(const pfc_cursor *in, pfc_status status, const char *wh
     return pfc_fail(in, status, what);
 }
 
+pfc_cursor pfc_cursor_at(const pfc_cursor *in, pfc_bytes part)
+{
+    pfc_cursor there = *in;
+    uintptr_t offset = (uintptr_t)part.data - (uintptr_t)in->file.data;
+    if (offset <= in->file.size) there.at = offset;
+    return there;
+}
+
 pfc_status pfc_fail_about(const pfc_cursor *in, pfc_status status, const char *what,
                           pfc_bytes subject)
 {
-    pfc_cursor there = *in;
-    uintptr_t offset = (uintptr_t)subject.data - (uintptr_t)in->file.data;
-    if (offset <= in->file.size) there.at = offset;
+    pfc_cursor there = pfc_cursor_at(in, subject);
     if (pfc_ok(in)) in->err->subject = subject;
     return pfc_fail(&there, status, what);
 }

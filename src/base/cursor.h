@@ -19,6 +19,9 @@ inline void pfc_focus(pfc_cursor *in, pfc_bytes part)
     in->file.size = in->at + part.size;
 }
 
+/* A copy that stands at `part`, if that lies in its file, for placing a failure. */
+pfc_cursor pfc_cursor_at(const pfc_cursor *in, pfc_bytes part);
+
 inline bool pfc_ok(const pfc_cursor *in)
 {
     return in->err->status == PFC_OK;

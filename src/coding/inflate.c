@@ -315,20 +315,12 @@ static const char *inflate_stream(inflater *z)
     return NULL;
 }
 
-static pfc_status fail_in(const pfc_cursor *in, pfc_bytes stream, const char *what, uint64_t first,
-                          uint64_t second)
-{
-    pfc_cursor there = *in;
-    uintptr_t offset = (uintptr_t)stream.data - (uintptr_t)in->file.data;
-    if (offset <= in->file.size) there.at = offset;
-    return pfc_fail_with(&there, PFC_MALFORMED, what, first, second);
-}
-
 pfc_status pfc_inflate(const pfc_cursor *in, pfc_bytes stream, uint8_t *plain, size_t size,
                        pfc_arena *scratch)
 {
+    pfc_cursor there = pfc_cursor_at(in, stream);
+    if (stream.size == 0) pfc_fail(&there, PFC_MALFORMED, cut_short);
     if (!pfc_ok(in)) return in->err->status;
-    if (stream.size == 0) return fail_in(in, stream, cut_short, 0, 0);
     pfc_mark mark = pfc_arena_mark(scratch);
     inflater *z = PFC_NEW_RAW(scratch, inflater, 1);
     if (!z) return pfc_fail(in, PFC_NO_SPACE, "no room to decompress");
@@ -338,16 +330,26 @@ pfc_status pfc_inflate(const pfc_cursor *in, pfc_bytes stream, uint8_t *plain, s
     z->has_fixed_codes = false;
     const char *failure = inflate_stream(z);
     if (failure)
-        fail_in(in, stream, overran(&z->in) ? cut_short : failure, size, (size_t)(z->out - plain));
+        pfc_fail_with(&there, PFC_MALFORMED, overran(&z->in) ? cut_short : failure, size,
+                      (size_t)(z->out - plain));
     pfc_arena_rewind(scratch, mark);
     return in->err->status;
 }
 
 pfc_bytes pfc_inflate_new(const pfc_cursor *in, pfc_bytes stream, uint64_t size, pfc_arena *arena)
 {
-    enum { BEST_RATIO = PFC_MAX_MATCH * 4 }; /* The longest match in two bits. */
+    enum {
+        BEST_RATIO = PFC_MAX_MATCH * 4, /* The longest match in two bits. */
+        LARGE = 16 << 20,
+        MOST_RATIO_IF_LARGE = 256
+    };
+    pfc_cursor there = pfc_cursor_at(in, stream);
     if (size > (uint64_t)stream.size * BEST_RATIO)
-        fail_in(in, stream, "{} compressed bytes cannot hold the stated {}", stream.size, size);
+        pfc_fail_with(&there, PFC_MALFORMED, "{} compressed bytes cannot hold the stated {}",
+                      stream.size, size);
+    if (size > LARGE && size > (uint64_t)stream.size * MOST_RATIO_IF_LARGE)
+        pfc_fail_with(&there, PFC_LIMIT, "{} compressed bytes would grow over 256 times, to {}",
+                      stream.size, size);
     if (!pfc_ok(in)) return (pfc_bytes){0};
     uint8_t *plain = size == (size_t)size ? pfc_alloc_raw(arena, (size_t)size, 1) : NULL;
     if (!plain) pfc_fail(in, PFC_NO_SPACE, "no room to decompress");

@@ -12,7 +12,8 @@ PFC_MUST_USE pfc_status pfc_inflate(const pfc_cursor *in, pfc_bytes stream, uint
                                     size_t size, pfc_arena *scratch);
 
 /* The same into new memory from `arena`. A `size` that no stream so short can reach is refused
- * before anything is allocated. Returns an empty view on failure. */
+ * before anything is allocated, as is one over 16 MiB and over 256 times the stream's. Returns an
+ * empty view on failure. */
 pfc_bytes pfc_inflate_new(const pfc_cursor *in, pfc_bytes stream, uint64_t size, pfc_arena *arena);
 
 #endif

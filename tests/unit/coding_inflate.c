@@ -72,6 +72,20 @@ TEST an_impossible_ratio_is_refused_before_memory_is_asked_for(void)
     PASS();
 }
 
+/* The stream is never read, so its size can be a claim. */
+TEST only_large_data_has_a_limit_on_its_ratio(void)
+{
+    const uint32_t large = 16 << 20;
+    pfc_error err;
+    inflate_in(0, (pfc_bytes){fixed, large / 1024}, large, &err);
+    ASSERT_STATUS(PFC_NO_SPACE, err.status);
+    inflate_in(0, (pfc_bytes){fixed, large / 256}, large + 1, &err);
+    ASSERT_STATUS(PFC_LIMIT, err.status);
+    inflate_in(0, (pfc_bytes){fixed, large / 256 + 1}, large + 256, &err);
+    ASSERT_STATUS(PFC_NO_SPACE, err.status);
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -84,5 +98,6 @@ int main(int argc, char **argv)
         RUN_TEST1(no_cut_or_flipped_bit_gives_other_text, cases[i]);
     }
     RUN_TEST(an_impossible_ratio_is_refused_before_memory_is_asked_for);
+    RUN_TEST(only_large_data_has_a_limit_on_its_ratio);
     GREATEST_MAIN_END();
 }

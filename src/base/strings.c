@@ -20,13 +20,16 @@ uint64_t pfc_hash_bytes(pfc_bytes bytes)
     return mix(hash, last);
 }
 
-/* A string's key is its hash, or the next free number if another string has that. Leaves in `*key`
- * the key that `text` has or would get. */
+/* A string's key is its quick hash. Text can be made to share that, so a second choice is a slow
+ * hash seeded by an address. Leaves in `*key` the key that `text` has or would get. */
 static uint32_t find(const pfc_set *strings, pfc_bytes text, uint64_t *key)
 {
-    for (*key = pfc_hash_bytes(text);; ++*key) {
+    static const uint8_t seed = 0;
+    for (*key = pfc_hash_bytes(text);;) {
         uint32_t id = pfc_set_find(strings, key);
         if (id == PFC_NONE || pfc_bytes_equal(pfc_string_at(strings, id), text)) return id;
+        *key = mix(*key + 1, (uintptr_t)&seed);
+        for (size_t at = 0; at < text.size; at++) *key = mix(*key, text.data[at]);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "base/paths.h"
 #include "base/scan.h"
 #include "base/sort.h"
+#include "base/strings.h"
 #include "support/unit.h"
 
 static uint64_t memory[512];
@@ -150,6 +151,29 @@ TEST lines_read_the_same_however_they_were_saved(void)
     PASS();
 }
 
+/* The top bit of one word, and two bits of the next, cancel in the quick hash. */
+TEST strings_that_share_a_hash_do_not_queue_for_keys(void)
+{
+    static uint64_t room[256];
+    pfc_arena arena = ARENA_IN(room);
+    pfc_set strings = PFC_STRINGS_OF(pfc_string);
+    for (uint32_t id = 0; id < 8; id++) {
+        uint8_t text[32] = {0};
+        uint64_t plain_hash = pfc_hash_bytes(BYTES(text));
+        for (size_t word = 0; word < 3; word++) {
+            if (!(id >> word & 1)) continue;
+            text[8 * word + 7] ^= 0x80;
+            text[8 * word + 15] ^= 0x80;
+            text[8 * word + 12] ^= 0x04;
+        }
+        ASSERT_EQ(plain_hash, pfc_hash_bytes(BYTES(text)));
+        ASSERT_EQ(id, pfc_string_intern(&strings, &arena, BYTES(text)));
+        ASSERT_EQ(id, pfc_string_find(&strings, BYTES(text)));
+        ASSERT(id == 0 || PFC_ITEMS(strings.array, pfc_string)[id].key - plain_hash > 8);
+    }
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -166,5 +190,6 @@ int main(int argc, char **argv)
     RUN_TEST(sorting_is_stable);
     RUN_TEST(arithmetic_saturates);
     RUN_TEST(lines_read_the_same_however_they_were_saved);
+    RUN_TEST(strings_that_share_a_hash_do_not_queue_for_keys);
     GREATEST_MAIN_END();
 }

@@ -40,9 +40,15 @@ PROFCODEC_LDFLAGS = $(if $(profcodec.is_firmware),$(profcodec.link)) \
 profcodec.objects := $(PROFCODEC_SOURCES:$(PROFCODEC_DIR)/%.c=$(PROFCODEC_BUILD)/%.o)
 profcodec.default_goal := $(.DEFAULT_GOAL)
 
-$(PROFCODEC_LIBRARY): $(profcodec.objects)
+# Named for the parts, so that the library is made again when one is dropped.
+profcodec.stamp := $(PROFCODEC_BUILD)/parts$(subst $() ,,$(addprefix .,$(PROFCODEC_PARTS)))
+
+$(PROFCODEC_LIBRARY): $(profcodec.objects) $(profcodec.stamp)
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(AR) qcs $@ $(profcodec.objects)
+
+$(profcodec.stamp):
+	@mkdir -p $(@D) && rm -f $(@D)/parts.* && touch $@
 
 $(profcodec.objects): $(PROFCODEC_BUILD)/%.o: $(PROFCODEC_DIR)/%.c
 	@mkdir -p $(@D)

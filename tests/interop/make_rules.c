@@ -16,6 +16,18 @@ TEST an_archive_follows_its_list_of_sources(const char *archive)
     PASS();
 }
 
+/* `touch` stands in for the compiler, and gets the object's name last. */
+TEST the_make_include_drops_a_part_that_is_no_longer_named(void)
+{
+    ASSERT_SHELL("printf '%%s\\n' '#!/bin/bash' 'touch \"${@: -1}\"' >compiler; chmod +x compiler\n"
+                 "members() { make -s -f $ROOT/port/make/profcodec.mk CC=./compiler \\\n"
+                 "  PROFCODEC_PARTS=$1 PROFCODEC_BUILD=parts parts/libprofcodec.a\n"
+                 "  ar t parts/libprofcodec.a; }\n"
+                 "members cortex_m | has interrupts.o\n"
+                 "members hooks >members; has sink.o members; lacks interrupts.o members");
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -23,5 +35,6 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST1(an_archive_follows_its_list_of_sources, "libprofcodec.a");
     RUN_TEST1(an_archive_follows_its_list_of_sources, "m3/libprofcodec.a");
+    RUN_TEST(the_make_include_drops_a_part_that_is_no_longer_named);
     GREATEST_MAIN_END();
 }

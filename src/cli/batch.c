@@ -11,9 +11,7 @@
 
 void cli_batch_append(cli_batch *batch, cli_input input)
 {
-    /* Doubles whenever the count reaches a power of two. */
-    if ((batch->count & (batch->count - 1)) == 0)
-        batch->inputs = cli_need(realloc(batch->inputs, (2 * batch->count + 1) * sizeof input));
+    batch->inputs = cli_grow(batch->inputs, batch->count, sizeof input);
     batch->inputs[batch->count++] = input;
 }
 
@@ -76,14 +74,9 @@ void cli_batch_add_weighted(cli_batch *batch, const char *entry)
 
 void cli_batch_add_list(cli_batch *batch, const char *list_path)
 {
-    cli_input list = cli_input_require(list_path);
+    cli_input list = cli_input_require_text(list_path);
     pfc_error err = {0};
     pfc_cursor in = pfc_cursor_over(list.file.bytes, NULL, &err);
-    if (list.format == PFC_FORMAT_UTF16) {
-        cli_input_reject_format(&list, "a list of files");
-        cli_fail("%s", list.problem);
-    }
-    if (pfc_lines_end_in_cr(list.file.bytes)) cli_fail("%s: " PFC_CR_ALONE, list_path);
     for (pfc_bytes line; pfc_read_content_line(&in, &line);) {
         pfc_bytes entry = pfc_trim(line);
         uint64_t weight;

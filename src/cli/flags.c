@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include "base/scan.h"
+#include "profcodec/indexed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +19,7 @@ struct cli_parser {
 
 static void append(cli_words *words, const char *word)
 {
-    /* Doubles whenever the count reaches a power of two. */
-    if ((words->count & (words->count - 1)) == 0)
-        words->items = cli_need(realloc(words->items, (2 * words->count + 1) * sizeof word));
+    words->items = cli_grow(words->items, words->count, sizeof word);
     words->items[words->count++] = word;
 }
 
@@ -147,6 +146,15 @@ static _Noreturn void print_help(const cli_syntax *syntax, void *options)
     exit(EXIT_SUCCESS);
 }
 
+void cli_print_version(void)
+{
+    pfc_sink *out = cli_output_open("-", CLI_TEXT);
+    cli_print(out, "profcodec %s\nReads the profiles of LLVM %d to %d.\n", PFC_VERSION,
+              PFC_LLVM_OLDEST, PFC_LLVM_NEWEST);
+    cli_output_close(out, PFC_OK);
+    exit(EXIT_SUCCESS);
+}
+
 cli_words cli_parse(const cli_syntax *syntax, int argc, char **argv, void *options)
 {
     cli_words operands = {0};
@@ -164,6 +172,7 @@ cli_words cli_parse(const cli_syntax *syntax, int argc, char **argv, void *optio
             parser.value = equals ? equals + 1 : NULL;
             parser.matched = false;
             if (cli_mention(&parser, "help|h|help-hidden", NULL)) print_help(syntax, options);
+            if (cli_mention(&parser, "version", NULL)) cli_print_version();
             syntax->declare(&parser, options);
             if (!parser.matched)
                 cli_fail("unknown flag %s; see 'profcodec %s --help'", word, argv[0]);

@@ -23,8 +23,10 @@ typedef struct cli_syntax {
 } cli_syntax;
 
 /* Parses the arguments after the command's name, `argv[0]`, and returns those that are no flags.
- * Handles --help, and fails on a mistake. */
+ * Handles --help and --version, and fails on a mistake. */
 cli_words cli_parse(const cli_syntax *syntax, int argc, char **argv, void *options);
+
+_Noreturn void cli_print_version(void);
 
 /* A heading in --help. */
 void cli_heading(cli_parser *parser, const char *title);

@@ -91,6 +91,15 @@ cli_input cli_input_require(const char *path)
     return input;
 }
 
+cli_input cli_input_require_text(const char *path)
+{
+    cli_input input = cli_input_require(path);
+    if (input.format == PFC_FORMAT_UTF16) cli_input_reject_format(&input, "text");
+    if (pfc_lines_end_in_cr(input.file.bytes)) cli_input_reject(&input, PFC_CR_ALONE);
+    if (input.problem) cli_fail("%s", input.problem);
+    return input;
+}
+
 void cli_input_fail(cli_input *input, const pfc_error *err)
 {
     cli_input_reject_error(input, err);

@@ -36,6 +36,8 @@ bool cli_input_reject_format(cli_input *input, const char *wanted);
 /* For a file that a command cannot do without: these fail instead. The output may not replace a
  * required file. */
 cli_input cli_input_require(const char *path);
+/* The same for lines of text that are no profile. */
+cli_input cli_input_require_text(const char *path);
 _Noreturn void cli_input_fail(cli_input *input, const pfc_error *err);
 
 /* "section: cause", which the caller may free. */

@@ -1,8 +1,7 @@
 #include "cli/commands.h"
+#include "cli/flags.h"
 #include "cli/response.h"
-#include "cli/support.h"
 #include "posix/posix.h"
-#include "profcodec/indexed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,33 +37,16 @@ static int print_help(void)
     return EXIT_SUCCESS;
 }
 
-static int print_version(void)
-{
-    pfc_sink *out = cli_output_open("-", CLI_TEXT);
-    cli_print(out, "profcodec %s\nReads the profiles of LLVM %d to %d.\n", PFC_VERSION,
-              PFC_LLVM_OLDEST, PFC_LLVM_NEWEST);
-    cli_output_close(out, PFC_OK);
-    return EXIT_SUCCESS;
-}
-
-static const char *undashed(const char *word)
-{
-    return word + strspn(word, "-");
-}
-
 int main(int argc, char **argv)
 {
     cli_expand_response_files(&argc, &argv);
     if (argc < 2) cli_fail("no command given; see 'profcodec --help'");
     pfc_posix_guard_inputs();
-    /* As in LLVM, a command may come before it. */
-    if (argc == 3 && argv[2][0] == '-' && strcmp(undashed(argv[2]), "version") == 0)
-        return print_version();
     for (size_t i = 0; i < PFC_COUNT(commands); i++)
         if (strcmp(argv[1], commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
-    const char *word = undashed(argv[1]);
+    const char *word = argv[1] + strspn(argv[1], "-");
     if (strcmp(word, "help") == 0 || strcmp(word, "h") == 0) return print_help();
-    if (strcmp(word, "version") == 0) return print_version();
+    if (strcmp(word, "version") == 0) cli_print_version();
     if (strcmp(word, "order") == 0) cli_fail("the order command is not supported");
     cli_fail("unknown command '%s'; see 'profcodec --help'", argv[1]);
 }

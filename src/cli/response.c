@@ -5,7 +5,8 @@
 
 #include <unistd.h>
 
-enum { MOST_FILES = 1000 };
+/* These stop a file that names itself, however long it is. */
+enum { MOST_LEVELS = 8, MOST_FILES = 1000 };
 
 static void append(pfc_array *words, char *word, pfc_arena *arena)
 {
@@ -34,13 +35,9 @@ static void split_line(pfc_bytes line, pfc_array *words, pfc_arena *arena)
 
 static void split_file(const char *path, pfc_array *words, pfc_arena *arena)
 {
-    cli_input file = cli_input_require(path);
+    cli_input file = cli_input_require_text(path);
     pfc_error err = {0};
     pfc_cursor in = pfc_cursor_over(file.file.bytes, NULL, &err);
-    if (file.format == PFC_FORMAT_UTF16) {
-        cli_input_reject_format(&file, "arguments");
-        cli_fail("%s", file.problem);
-    }
     for (pfc_bytes line; pfc_read_line(&in, &line);) split_line(line, words, arena);
     cli_input_unload(&file);
 }
@@ -52,8 +49,7 @@ static bool names_file(const char *word)
 
 void cli_expand_response_files(int *argc, char ***argv)
 {
-    /* Each round opens one level of files. */
-    for (int opened = 0;;) {
+    for (int opened = 0, level = 0;; level++) {
         bool any = false;
         for (int i = 1; i < *argc; i++) any |= names_file((*argv)[i]);
         if (!any) return;
@@ -63,11 +59,12 @@ void cli_expand_response_files(int *argc, char ***argv)
             char *word = (*argv)[i];
             if (i == 0 || !names_file(word))
                 append(&words, word, arena);
-            else if (opened++ < MOST_FILES)
+            else if (level < MOST_LEVELS && opened++ < MOST_FILES)
                 split_file(word + 1, &words, arena);
             else
-                cli_fail("%s: more than %d response files; does one name itself?", word,
-                         MOST_FILES);
+                cli_fail(
+                    "%s: response files are over %d deep or over %d in all; does one name itself?",
+                    word, MOST_LEVELS, MOST_FILES);
         }
         *argc = (int)words.count;
         append(&words, NULL, arena);

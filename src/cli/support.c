@@ -84,6 +84,12 @@ void *cli_need(void *memory)
     exit(EXIT_FAILURE);
 }
 
+void *cli_grow(void *items, size_t count, size_t item_size)
+{
+    bool is_full = (count & (count - 1)) == 0;
+    return is_full ? cli_need(realloc(items, (2 * count + 1) * item_size)) : items;
+}
+
 pfc_arena *cli_arena_open(void)
 {
     return cli_need(pfc_posix_arena_open());

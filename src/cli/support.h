@@ -20,6 +20,9 @@ CLI_PRINTF(1) void cli_note(const char *format, ...);
 /* Returns `memory`, or fails for lack of it. */
 __attribute__((returns_nonnull)) void *cli_need(void *memory);
 
+/* Makes room for one more item after `count`, in a list that only this function has grown. */
+void *cli_grow(void *items, size_t count, size_t item_size);
+
 /* Formatted text, which the caller may free. */
 CLI_PRINTF(1) char *cli_format(const char *format, ...);
 CLI_PRINTF(2) void cli_print(pfc_sink *out, const char *format, ...);

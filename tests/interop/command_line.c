@@ -131,6 +131,57 @@ TEST check_gives_counts_or_the_first_fault(void)
     PASS();
 }
 
+/* A debugger holds the tool after its first write. */
+TEST a_signal_in_mid_write_leaves_the_old_output(void)
+{
+    ASSERT_SHELL(
+        TOOLS
+        "mkdir stopped; echo old >stopped/file\n"
+        "stop_with() { gdb-multiarch -batch -ex 'catch syscall write' -ex run -ex continue \\\n"
+        "  -ex delete -ex \"handle $1 nostop\" -ex \"signal $1\" \\\n"
+        "  --args profcodec merge big.yaml -o stopped/file </dev/null 2>&1 |\n"
+        "  has \"terminated with signal $1\"; }\n"
+        "stop_with SIGTERM\n"
+        "[ \"$(ls -A stopped) $(cat stopped/file)\" = 'file old' ]\n"
+        "stop_with SIGKILL\n"
+        "[ -s stopped/.profcodec-* ]; [ $(cat stopped/file) = old ]");
+    PASS();
+}
+
+TEST an_unreadable_input_is_named(void)
+{
+    ASSERT_SHELL(
+        TOOLS "cp $SMALL secret; mkdir closed; chmod 0 secret closed\n"
+              "[ $UID != 0 ] || user='setpriv --bounding-set=-dac_override,-dac_read_search'\n"
+              "refuses 'secret: Permission denied' $user profcodec merge $SMALL secret -o never\n"
+              "refuses 'closed: Permission denied' $user profcodec merge $SMALL closed -o never\n"
+              "chmod 700 closed; [ ! -e never ]");
+    PASS();
+}
+
+TEST files_of_words_read_as_people_save_them(const char *flag)
+{
+    ASSERT_SHELL(
+        TOOLS
+        "flag='%s'; printf 'f\\n1\\n1\\n5\\n' >é.txt; cp é.txt ü.txt\n"
+        "case $flag in -r*) lines='f g\\nh i' input=é.txt ;; *) lines='é.txt\\nü.txt' ;; esac\n"
+        "run() { profcodec merge --text $input ${flag}words; }\n"
+        "printf \"$lines\" >clean; cp clean words; run >wanted; has '^(g|10)$' wanted\n"
+        "sed '1s/^/\\xef\\xbb\\xbf\\r\\n/; s/$/ \\r/' clean >words; run | cmp wanted -\n"
+        "iconv -t UTF-16 -f UTF-8 clean >words; refuses 'words: this is UTF-16' run\n"
+        "tr '\\n' '\\r' <clean >words; refuses 'words: lines end in CR alone' run",
+        flag);
+    PASS();
+}
+
+TEST a_long_response_file_that_names_itself_is_refused(void)
+{
+    ASSERT_SHELL("{ echo @itself; seq 200000; } >itself\n"
+                 "refuses '@itself: .* does one name itself' \\\n"
+                 "  bash -c 'ulimit -v 1000000; exec profcodec merge @itself'");
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -147,5 +198,11 @@ int main(int argc, char **argv)
     RUN_TEST(a_closed_pipe_ends_the_tool_quietly);
     RUN_TEST(a_directory_loop_is_walked_once);
     RUN_TEST(check_gives_counts_or_the_first_fault);
+    RUN_TEST(a_signal_in_mid_write_leaves_the_old_output);
+    RUN_TEST(an_unreadable_input_is_named);
+    RUN_TEST1(files_of_words_read_as_people_save_them, "-f ");
+    RUN_TEST1(files_of_words_read_as_people_save_them, "-r ");
+    RUN_TEST1(files_of_words_read_as_people_save_them, "@");
+    RUN_TEST(a_long_response_file_that_names_itself_is_refused);
     GREATEST_MAIN_END();
 }

@@ -3,8 +3,8 @@
  * layout is learned from the first raw input, and from any other that is seen so twice. */
 #include "cli/instr/gather.h"
 
-#include "cli/filter.h"
 #include "cli/instr/load.h"
+#include "cli/renaming.h"
 #include "cli/workers.h"
 #include "profile/instr/layout.h"
 #include "profile/instr/merger.h"

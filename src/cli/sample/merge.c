@@ -1,6 +1,7 @@
 #include "base/arithmetic.h"
 #include "base/scan.h"
 #include "cli/filter.h"
+#include "cli/renaming.h"
 #include "cli/sample/common.h"
 #include "cli/workers.h"
 #include "coding/md5.h"

@@ -35,6 +35,8 @@ $(FUZZERS:%=$(BUILD)/$1/fuzz/%): $(BUILD)/$1/%: $(BUILD)/$1/obj/%.o $(BUILD)/$1/
 endef
 $(foreach name,$(FLAVORS),$(eval $(call flavor_rules,$(name))))
 
+$(BUILD)/tests/interop/threads.result: $(BUILD)/tsan/profcodec
+
 # ---- Sweeps ----
 
 SWEEP_RESULTS := $(call results_of,$(SWEEP_SOURCES))

@@ -3,6 +3,9 @@
 set -eEo pipefail
 trap 'echo "failed: $BASH_COMMAND" >&2' ERR
 
+# Under `make coverage` this would tell the programs that tests run that their files are set up.
+unset __LLVM_PROFILE_RT_INIT_ONCE
+
 FIXTURES=$ROOT/tests/fixtures
 PATH=$PATH:$ROOT/build/llvm-23/bin
 

@@ -43,8 +43,8 @@ typedef struct pfc_sampler {
     uint32_t *volatile head, *volatile tail; /* Equal when the ring is empty. */
     uint32_t *first, *last;                  /* Where a sample may start. */
     size_t window;                           /* The most bytes that it takes in the making. */
-    size_t short_stack;
-    uintptr_t code, library, code_end;
+    size_t short_sample;                     /* The most that it takes without being shortened. */
+    uintptr_t code, before_library, code_end;
     uint32_t random, jitter, shortest;
     volatile uint32_t header[5];
 } pfc_sampler;
@@ -77,12 +77,13 @@ pfc_timer_fn pfc_port_set_systick;
 #endif
 
 /* Defines the timer's handler, as in PFC_DEFINE_SAMPLER_HANDLER(SysTick_Handler). The core does not
- * push r7, so this does before compiled code can change it. */
-#define PFC_DEFINE_SAMPLER_HANDLER(name)                                                \
-    PFC_C_LINKAGE void name(void);                                                      \
-    __attribute__((naked)) void name(void)                                              \
-    {                                                                                   \
-        __asm__("push {r7, lr}\n mov r0, sp\n bl pfc_port_take_sample\n pop {r7, pc}"); \
+ * push r7, so this reads it before compiled code can change it. */
+#define PFC_DEFINE_SAMPLER_HANDLER(name)                                   \
+    PFC_C_LINKAGE void name(void);                                         \
+    __attribute__((naked)) void name(void)                                 \
+    {                                                                      \
+        __asm__("mov r0, sp\n mov r1, r7\n mov r2, lr\n"                   \
+                "push {r7, lr}\n bl pfc_port_take_sample\n pop {r7, pc}"); \
     }
 
 /* Samples until `set_timer(0)`. The main stack ends just above its highest word. */

@@ -5,13 +5,8 @@
 enum { STACKED_LR = 5, STACKED_PC, STACKED_XPSR, BASIC_FRAME, FPU_STATE = 18 };
 enum { XPSR_PADDED_BIT = 9, RETURN_TO_PROCESS_STACK = 1 << 2, RETURN_WITHOUT_FPU = 1 << 4 };
 
-/* The main stack, as PFC_DEFINE_SAMPLER_HANDLER leaves it. */
-typedef struct handler_stack {
-    uintptr_t r7, exception_return;
-    uintptr_t stacked[];
-} handler_stack;
-
-void pfc_port_take_sample(const handler_stack *handler);
+/* The arguments are SP, r7 and LR as PFC_DEFINE_SAMPLER_HANDLER finds them. */
+void pfc_port_take_sample(const uintptr_t *stacked, uintptr_t frame, uintptr_t exception_return);
 
 static struct {
     pfc_sampler *sampler;
@@ -34,17 +29,17 @@ void pfc_port_set_process_stack_end(const void *end)
     running.process_stack_end = end;
 }
 
-__attribute__((used)) void pfc_port_take_sample(const handler_stack *handler)
+__attribute__((used)) void pfc_port_take_sample(const uintptr_t *stacked, uintptr_t frame,
+                                                uintptr_t exception_return)
 {
-    const uintptr_t *stacked = handler->stacked, *end = running.main_stack_end;
-    if (handler->exception_return & RETURN_TO_PROCESS_STACK) {
+    const uintptr_t *end = running.main_stack_end;
+    if (exception_return & RETURN_TO_PROCESS_STACK) {
         __asm__ volatile("mrs %0, psp" : "=r"(stacked));
         end = running.process_stack_end;
     }
     const uintptr_t *sp = stacked + BASIC_FRAME + (stacked[STACKED_XPSR] >> XPSR_PADDED_BIT & 1);
-#ifdef __ARM_FP
-    if (!(handler->exception_return & RETURN_WITHOUT_FPU)) sp += FPU_STATE;
-#endif
-    pfc_interrupted at = {stacked[STACKED_LR], stacked[STACKED_PC], handler->r7, sp, end};
+    /* The program may use an FPU even if this file was not built for one. */
+    if (__ARM_ARCH >= 7 && !(exception_return & RETURN_WITHOUT_FPU)) sp += FPU_STATE;
+    pfc_interrupted at = {stacked[STACKED_LR], stacked[STACKED_PC], frame, sp, end};
     running.set_timer(pfc_sampler_record(running.sampler, &at));
 }

@@ -10,11 +10,10 @@ enum { ENABLE = 1, INTERRUPT = 2, CORE_CLOCK = 4, CLEAR_PENDING_SYSTICK = 1 << 2
 
 void pfc_port_set_systick(uint32_t ticks)
 {
-    SYSTICK->control = CORE_CLOCK;
-    /* A sample that outlasts the period must not bring on the next, or the program would starve. */
-    ICSR = CLEAR_PENDING_SYSTICK;
     SYSTICK->reload = ticks;
     SYSTICK->value = ticks; /* Any value clears it. */
-    /* A stop writes this too: an interrupt that was already due may have restarted the timer. */
-    SYSTICK->control = ticks ? CORE_CLOCK | INTERRUPT | ENABLE : CORE_CLOCK;
+    /* A sample that outlasts the period must not bring on the next, or the program would starve. */
+    ICSR = CLEAR_PENDING_SYSTICK;
+    /* A stop ends with this too: an interrupt that was already due may have restarted the timer. */
+    SYSTICK->control = ticks ? CORE_CLOCK | INTERRUPT | ENABLE : 0;
 }

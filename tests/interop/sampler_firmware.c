@@ -118,11 +118,12 @@ TEST a_run_without_samples_is_an_error(void)
     PASS();
 }
 
-TEST a_sample_under_8_callers_takes_few_instructions(void)
+TEST a_sample_under_8_callers_takes_at_most_200_instructions(void)
 {
     ASSERT_SHELL(TOOLS
-                 "costs m3 | tee /dev/stderr | awk '$1 == 8 && $3 <= 200' | wc -l | has '^2$'\n"
-                 "costs m0 | tee /dev/stderr | awk '$1 == 8 && $3 <= 240' | wc -l | has '^2$'");
+                 "for kit in m0 m3; do\n"
+                 "  costs $kit | tee /dev/stderr | awk '$1 == 8 && $3 <= 200' | wc -l | has '^2$'\n"
+                 "done");
     PASS();
 }
 
@@ -139,6 +140,6 @@ int main(int argc, char **argv)
     RUN_TEST(gcc_gives_a_flat_profile);
     RUN_TEST(the_guide_works);
     RUN_TEST(a_run_without_samples_is_an_error);
-    RUN_TEST(a_sample_under_8_callers_takes_few_instructions);
+    RUN_TEST(a_sample_under_8_callers_takes_at_most_200_instructions);
     GREATEST_MAIN_END();
 }

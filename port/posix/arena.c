@@ -8,6 +8,7 @@ enum {
     FIRST_BLOCK = 1 << 20,
     MAX_BLOCKS = 48,
     FIRST_DENSE_BLOCK = 32 << 20,
+    WORTH_A_HUGE_PAGE = 256 * 1024, /* Faulting in this much costs more than clearing one. */
     DISCARD_UNIT = 64 * 1024
 };
 
@@ -56,7 +57,7 @@ pfc_arena *pfc_posix_arena_open(void)
 
 void pfc_posix_arena_expect(pfc_arena *arena, size_t size)
 {
-    if (size >= FIRST_BLOCK) ((mapped_arena *)arena->source)->is_dense = true;
+    if (size >= WORTH_A_HUGE_PAGE) ((mapped_arena *)arena->source)->is_dense = true;
 }
 
 void pfc_posix_arena_close(pfc_arena *arena)

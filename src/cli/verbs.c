@@ -145,7 +145,8 @@ static profile_kind find_kind(request *self)
             self->kind = KIND_MEMORY;
         else if (input->format != PFC_FORMAT_EMPTY && input->format != PFC_FORMAT_UNKNOWN)
             self->kind = KIND_INSTR;
-        cli_input_unload(input);
+        else
+            cli_input_unload(input);
     }
     return self->kind;
 }

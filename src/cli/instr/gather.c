@@ -1,6 +1,7 @@
 /* A worker takes an input one of two ways. If it is a file of a known layout, its counters go
  * straight into the worker's own sums. Otherwise it is loaded, and merged when its turn comes; a
- * layout is learned from the first raw input, and from any other that is seen so twice. */
+ * layout is learned from the first raw and the first indexed input, and from any other that is
+ * seen so twice. */
 #include "cli/instr/gather.h"
 
 #include "cli/instr/load.h"
@@ -54,7 +55,7 @@ typedef struct gatherer {
     size_t layouts_size;
     uint64_t seen[REMEMBERED_FINGERPRINTS], learned[MOST_LAYOUTS], last_seen;
     uint64_t unlearned; /* The last that turned out to have no layout. */
-    bool has_seen_raw;
+    bool has_seen[2];   /* An indexed input, and a raw one. */
 } gatherer;
 
 static void empty(pfc_arena *arena)
@@ -163,9 +164,9 @@ static bool consider_layout(gatherer *self, const slot *result, uint32_t origin)
 {
     uint64_t fingerprint = pfc_layout_fingerprint(&result->file);
     uint64_t *seen = &self->seen[fingerprint % REMEMBERED_FINGERPRINTS];
-    bool is_raw = result->file.parts.count,
-         is_repeat = *seen == fingerprint || (is_raw && !self->has_seen_raw);
-    self->has_seen_raw |= is_raw;
+    bool *has_seen_format = &self->has_seen[result->file.parts.count > 0];
+    bool is_repeat = *seen == fingerprint || !*has_seen_format;
+    *has_seen_format = true;
     bool is_run = self->last_seen == fingerprint;
     *seen = self->last_seen = fingerprint;
     size_t count = self->layout_count, size = pfc_layout_size(&result->file);
@@ -221,9 +222,9 @@ static bool commit(void *context, size_t item)
         pfc_layout_merge_values(self->into->merger, &result->values, input->weight);
         break;
     case ROUTE_PLAIN:
-        /* A layout would give call targets their old names. */
+        /* A layout would give call targets their old names, and does not pay for one input. */
         if (merge_plain(self, input, result, (uint32_t)item) && !self->renaming &&
-            !pfc_format_is_text(input->format) && item + 1 < self->batch->count)
+            !pfc_format_is_text(input->format) && item + 2 < self->batch->count)
             goes_on = consider_layout(self, result, (uint32_t)item);
         break;
     }
@@ -257,7 +258,10 @@ static void open_memory(gatherer *self)
         own->sums_arena = cli_arena_open();
         own->names = pfc_name_cache_in(cli_arena_open());
     }
-    pfc_posix_arena_expect(self->workers[0].names.arena, cli_batch_first_size(self->batch));
+    size_t first_size = cli_batch_first_size(self->batch);
+    pfc_posix_arena_expect(self->workers[0].names.arena, first_size);
+    pfc_posix_arena_expect(self->workers[0].scratch, first_size);
+    pfc_posix_arena_expect(self->layout_arena, first_size);
 }
 
 static void close_memory(gatherer *self)

@@ -15,6 +15,7 @@ typedef struct gap {
 /* A record with a GAP_VALUES. */
 typedef struct record_sites {
     uint32_t record, sites[PFC_VALUE_KINDS];
+    pfc_bytes blank; /* The first file's block if it had no values, as most blocks do not. */
 } record_sites;
 
 struct pfc_skeleton {
@@ -59,7 +60,9 @@ static bool add_record(learner *self, const pfc_instr_record *record, uint32_t i
     if (!kept) return false;
     kept->record = index;
     for (int kind = 0; kind < PFC_VALUE_KINDS; kind++) kept->sites[kind] = block.sites[kind].count;
-    return add_gap(self, GAP_VALUES, record->values, block.bytes.size);
+    kept->blank = pfc_block_has_pairs(&block) ? (pfc_bytes){0} : block.bytes;
+    return pfc_keep(self->arena, &kept->blank) &&
+           add_gap(self, GAP_VALUES, record->values, block.bytes.size);
 }
 
 /* An item is its head, which ends with the size of its value, then its name, then its records. */
@@ -120,6 +123,8 @@ static bool has_same_frame(const pfc_skeleton *skeleton, const pfc_instr_index *
 static size_t read_values(pfc_cursor *in, const record_sites *known, pfc_array *found,
                           pfc_arena *arena)
 {
+    if (known->blank.size && pfc_starts_with(pfc_bytes_from(in->file, in->at), known->blank))
+        return pfc_read_bytes(in, known->blank.size, NULL).size;
     pfc_value_block block;
     if (!pfc_read_value_block(in, &block)) return 0;
     for (int kind = 0; kind < PFC_VALUE_KINDS; kind++)

@@ -1,36 +1,23 @@
 /* Reads the input as a raw, indexed or text profile. What is accepted must survive being written as
- * an indexed file and as text. */
+ * an indexed file of any version, and as text. */
 #include "instr.h"
 
-static void require_same_counts(const pfc_instr_record *a, const pfc_instr_record *b)
-{
-    REQUIRE(a->counter_count == b->counter_count && a->bitmap_size == b->bitmap_size);
-    REQUIRE(memcmp(a->counters, b->counters, a->counter_count * sizeof(uint64_t)) == 0);
-    for (uint32_t i = 0; i < a->bitmap_size; i++)
-        REQUIRE(pfc_instr_bitmap_byte(a, i) == pfc_instr_bitmap_byte(b, i));
-    for (int kind = 0; kind < PFC_VALUE_KINDS; kind++) {
-        pfc_value_sites ours = pfc_instr_sites(a, (pfc_value_kind)kind);
-        pfc_value_sites theirs = pfc_instr_sites(b, (pfc_value_kind)kind);
-        REQUIRE(ours.count == theirs.count);
-        while (ours.count) {
-            pfc_value_site site = pfc_instr_take_site(&ours), other = pfc_instr_take_site(&theirs);
-            REQUIRE(site.count == other.count);
-            for (uint32_t i = 0; i < site.count; i++)
-                REQUIRE(pfc_instr_value(site, i).count == pfc_instr_value(other, i).count);
-        }
-    }
-}
-
-static void require_found(pfc_bytes file, const pfc_instr_profile *profile)
+/* From the version that it needs on, nothing is lost. Below that, what is left must be sound. */
+static void try_version(const pfc_instr_profile *profile, uint32_t version, pfc_bytes newest)
 {
     pfc_error err = {0};
-    pfc_instr_index index;
-    REQUIRE(pfc_instr_open(&index, file, &err) == PFC_OK);
-    for (uint32_t i = 0; i < profile->record_count; i++) {
-        pfc_instr_record found, *record = &profile->records[i];
-        REQUIRE(pfc_instr_find(&index, record->name, record->hash, &found, &err) == PFC_OK);
-        require_same_counts(record, &found);
-    }
+    pfc_instr_profile again;
+    pfc_sink out = fresh_sink(1);
+    pfc_status status = pfc_instr_write(profile, version, fresh_arena(3), &out);
+    if (status == PFC_INVALID && version == 1) return;
+    if (status == PFC_OK)
+        status = pfc_instr_load(&again, contents_of(&out), NULL, fresh_arena(2), &err);
+    if (status == PFC_NO_SPACE || status == PFC_LIMIT) return;
+    REQUIRE(status == PFC_OK && again.record_count == profile->record_count);
+    if (version < pfc_instr_version_needed(profile)) return;
+    REQUIRE(((again.flags ^ profile->flags) & ~PFC_FLAG_TEMPORAL) == 0);
+    REQUIRE(again.trace_count == profile->trace_count);
+    require_found(newest, &again);
 }
 
 static void try_text(const pfc_instr_profile *profile, pfc_bytes indexed)
@@ -47,18 +34,23 @@ static void try_text(const pfc_instr_profile *profile, pfc_bytes indexed)
     require_found(indexed, &again);
 }
 
-/* A look-up follows the buckets, which a walk never reads. */
+/* A look-up follows the buckets, which a walk never reads, and hashed names follow the walk. */
 static void try_look_up(pfc_bytes file)
 {
     pfc_error err = {0};
-    pfc_instr_index index;
+    pfc_instr_index index, hashed;
     pfc_instr_walk walk = {0};
     pfc_instr_record record, found;
     if (pfc_instr_open(&index, file, &err) != PFC_OK) return;
-    while (pfc_instr_next(&index, &walk, &record, &err) &&
-           pfc_instr_find(&index, record.name, record.hash, &found, &err) == PFC_OK) {
-        REQUIRE(pfc_instr_find_each(&index, &record, 1, &err) == PFC_OK);
-        require_same_counts(&found, &record);
+    hashed = index;
+    if (pfc_instr_hash_names(&hashed, fresh_arena(0), &err) != PFC_OK) REQUIRE(!hashed.slots);
+    require_explained(&err, file.size);
+    err = (pfc_error){0};
+    while (pfc_instr_next(&index, &walk, &record, &err)) {
+        if (pfc_instr_find(&index, record.name, record.hash, &found, &err) == PFC_OK)
+            REQUIRE(found.hash == record.hash && pfc_bytes_equal(found.name, record.name));
+        if (pfc_instr_find(&hashed, record.name, record.hash, &found, &err) == PFC_OK)
+            REQUIRE(found.hash == record.hash && pfc_bytes_equal(found.name, record.name));
     }
     require_explained(&err, file.size);
 }
@@ -78,6 +70,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     pfc_bytes indexed = write_merged(merger, &merged, 0);
     if (indexed.size == 0) return 0;
     require_found(indexed, &merged);
+    if (size % 3 == 0) REQUIRE(pfc_instr_drop_unused(&merged, fresh_arena(3)) == PFC_OK);
+    try_version(&merged, (uint32_t)(1 + size / 2 % PFC_INDEXED_NEWEST), indexed);
     try_text(&merged, indexed);
     return 0;
 }

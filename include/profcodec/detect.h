@@ -27,7 +27,7 @@ typedef enum pfc_format {
     PFC_FORMAT_UTF16
 } pfc_format;
 
-/* What marks a capture's lines in a log. */
+/* What marks a capture's lines in a log. A digit, its version, and a space follow. */
 #define PFC_CAPTURE_MARKER "@pfc"
 
 /* The format that `file` claims to be. Only its reader can say whether it is sound. A magic number

@@ -82,13 +82,15 @@ typedef struct pfc_instr_summary {
     uint64_t total;
 } pfc_instr_summary;
 
-/* ---- An indexed profile, read in place with no arena ---- */
+/* ---- An indexed profile, read in place ---- */
 
-/* It borrows its file and never changes once open, so threads may share it. */
+/* It borrows its file. Look-ups and walks do not change it, so threads may share it. */
 typedef struct pfc_instr_index {
     pfc_indexed container;
     pfc_table table;           /* One item a name. */
     pfc_instr_summary summary; /* Without context-sensitive records. Zeros before version 4. */
+    const size_t *slots;       /* Private, like the masks. */
+    size_t slot_mask, offset_mask;
 } pfc_instr_index;
 
 /* A place among the records. Start with all zeros. */
@@ -105,11 +107,11 @@ PFC_MUST_USE pfc_status pfc_instr_open(pfc_instr_index *index, pfc_bytes file, p
 PFC_MUST_USE pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes name, uint64_t hash,
                                        pfc_instr_record *record, pfc_error *err);
 
-/* Does the same for each of `count` records, of which the caller sets `name` and `hash`. One that
- * is not found gets a `counter_count` of 0. It is up to three times as fast for hundreds, and takes
- * 5 KiB of stack. */
-PFC_MUST_USE pfc_status pfc_instr_find_each(const pfc_instr_index *index, pfc_instr_record *records,
-                                            size_t count, pfc_error *err);
+/* Optional, and worth it before looking up a third of the functions or more. Reads every name once
+ * and keeps at most 24 bytes for each in `arena`. After that pfc_instr_find computes no MD5, and is
+ * three times as fast. On a failure the index is unchanged. */
+PFC_MUST_USE pfc_status pfc_instr_hash_names(pfc_instr_index *index, pfc_arena *arena,
+                                             pfc_error *err);
 
 /* Yields the next record in file order. Returns false at the end or on a failure: check `err`. */
 bool pfc_instr_next(const pfc_instr_index *index, pfc_instr_walk *walk, pfc_instr_record *record,
@@ -176,7 +178,8 @@ PFC_MUST_USE pfc_status pfc_instr_program_find_probes(pfc_instr_program *program
 /* Reads all of a raw, indexed or text file, with its records in file order. The profile borrows
  * from the file, the arena and `program`, which only a correlated profile needs; else pass NULL.
  * It takes 72 bytes a function; a raw file takes its names and about 60 bytes a function more.
- * PFC_MISMATCH  The profile is correlated, and `program` is absent or another one. */
+ * PFC_MISMATCH  The profile is correlated, and `program` is absent or another one.
+ * PFC_LIMIT     Its functions share over 16 MiB of names and counters, and 1 KiB more for each. */
 PFC_MUST_USE pfc_status pfc_instr_load(pfc_instr_profile *profile, pfc_bytes file,
                                        const pfc_instr_program *program, pfc_arena *arena,
                                        pfc_error *err);

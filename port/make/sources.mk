@@ -14,8 +14,8 @@ profcodec.device += src/base/*.c src/coding/*.c src/record/*.c src/format/mempro
 profcodec.device += src/format/canonical_name.c src/format/container*.c src/format/names_*.c
 profcodec.device += src/format/releases.c src/format/table_*.c src/format/yaml_*.c
 profcodec.device += src/format/capture/capture_write.c src/format/capture/log_read.c
-profcodec.device += src/format/instr/*_write.c src/profile/heap/hotness.c src/profile/heap/load.c
-profcodec.device += src/profile/heap/merge.c
+profcodec.device += src/format/instr/record_write.c src/format/instr/summary_write.c
+profcodec.device += src/profile/heap/hotness.c src/profile/heap/load.c src/profile/heap/merge.c
 
 # What instrumented code calls, on any processor.
 profcodec.hooks += port/clang-abi/*.c port/heap/accesses.c port/heap/recorder.c

@@ -8,8 +8,27 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 29;
 }
 
+enum { LANES = 4, STRIPE = LANES * 8 };
+
+/* Each step waits for the one before, so a long text goes through several side by side. */
+static uint64_t hash_stripes(pfc_bytes bytes)
+{
+    const uint8_t *last = bytes.data + bytes.size - STRIPE;
+    uint64_t lanes[LANES], hash = bytes.size;
+    PFC_UNROLL
+    for (size_t i = 0; i < LANES; i++) lanes[i] = mix(0, pfc_load_u64(last + 8 * i));
+    for (const uint8_t *at = bytes.data; at < last; at += STRIPE) {
+        PFC_UNROLL
+        for (size_t i = 0; i < LANES; i++) lanes[i] = mix(lanes[i], pfc_load_u64(at + 8 * i));
+    }
+    PFC_UNROLL
+    for (size_t i = 0; i < LANES; i++) hash = mix(hash, lanes[i]);
+    return hash;
+}
+
 uint64_t pfc_hash_bytes(pfc_bytes bytes)
 {
+    if (PFC_FOR_SPEED && bytes.size >= STRIPE) return hash_stripes(bytes);
     uint64_t hash = mix(0, bytes.size), last = 0;
     for (size_t at = 0; at + 8 < bytes.size; at += 8)
         hash = mix(hash, pfc_load_u64(bytes.data + at));

@@ -338,16 +338,12 @@ pfc_status pfc_inflate(const pfc_cursor *in, pfc_bytes stream, uint8_t *plain, s
 
 pfc_bytes pfc_inflate_new(const pfc_cursor *in, pfc_bytes stream, uint64_t size, pfc_arena *arena)
 {
-    enum {
-        BEST_RATIO = PFC_MAX_MATCH * 4, /* The longest match in two bits. */
-        LARGE = 16 << 20,
-        MOST_RATIO_IF_LARGE = 256
-    };
+    enum { BEST_RATIO = PFC_MAX_MATCH * 4 }; /* The longest match in two bits. */
     pfc_cursor there = pfc_cursor_at(in, stream);
     if (size > (uint64_t)stream.size * BEST_RATIO)
         pfc_fail_with(&there, PFC_MALFORMED, "{} compressed bytes cannot hold the stated {}",
                       stream.size, size);
-    if (size > LARGE && size > (uint64_t)stream.size * MOST_RATIO_IF_LARGE)
+    if (pfc_grows_too_far(stream.size, size))
         pfc_fail_with(&there, PFC_LIMIT, "{} compressed bytes would grow over 256 times, to {}",
                       stream.size, size);
     if (!pfc_ok(in)) return (pfc_bytes){0};

@@ -11,8 +11,14 @@
 PFC_MUST_USE pfc_status pfc_inflate(const pfc_cursor *in, pfc_bytes stream, uint8_t *plain,
                                     size_t size, pfc_arena *scratch);
 
+/* Real data never grows to over 16 MiB and also over 256 times its size. */
+static inline bool pfc_grows_too_far(uint64_t compressed_size, uint64_t size)
+{
+    return size > 16 << 20 && size > compressed_size * 256;
+}
+
 /* The same into new memory from `arena`. A `size` that no stream so short can reach is refused
- * before anything is allocated, as is one over 16 MiB and over 256 times the stream's. Returns an
+ * before anything is allocated, as is one that grows too far. Returns an
  * empty view on failure. */
 pfc_bytes pfc_inflate_new(const pfc_cursor *in, pfc_bytes stream, uint64_t size, pfc_arena *arena);
 

@@ -108,9 +108,15 @@ static bool is_yaml(pfc_bytes line)
            pfc_starts_with(line, PFC_TEXT("DataAccessProfiles:"));
 }
 
+/* The marker alone could be part of a name, as MSVC mangles a namespace with an `@` before it. */
 static bool holds_capture(pfc_bytes file)
 {
-    return pfc_find(file, PFC_TEXT(PFC_CAPTURE_MARKER)) < file.size;
+    const pfc_bytes marker = PFC_TEXT(PFC_CAPTURE_MARKER);
+    for (;;) {
+        file = pfc_bytes_from(file, pfc_find(file, marker));
+        if (!pfc_consume(&file, marker) || file.size < 2) return false;
+        if (pfc_is_digit(file.data[0]) && file.data[1] == ' ') return true;
+    }
 }
 
 pfc_format pfc_detect_text(pfc_bytes file)

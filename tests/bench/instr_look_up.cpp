@@ -1,5 +1,6 @@
-// Looks up every function of an indexed profile in random order, and adds up its counters. Prints
-// the nanoseconds a function of pfc_instr_find, pfc_instr_find_each and LLVM's getFunctionCounts.
+// Looks up every function of an indexed profile once, in random order, and adds up its counters.
+// Prints the nanoseconds a function of: pfc_instr_find alone; pfc_instr_hash_names and then
+// pfc_instr_find; pfc_instr_hash_names alone; and LLVM's getFunctionCounts.
 #include "profcodec/instr.h"
 
 #include "llvm/ProfileData/InstrProfReader.h"
@@ -28,7 +29,7 @@ static pfc_bytes name_of(const Key &key)
     return {(const uint8_t *)key.name.data(), key.name.size()};
 }
 
-static uint64_t find_singly(const pfc_instr_index &index, const std::vector<Key> &keys)
+static uint64_t find_all(const pfc_instr_index &index, const std::vector<Key> &keys)
 {
     pfc_error err = {};
     pfc_instr_record record;
@@ -39,21 +40,13 @@ static uint64_t find_singly(const pfc_instr_index &index, const std::vector<Key>
     return sum;
 }
 
-static uint64_t find_together(const pfc_instr_index &index, const std::vector<Key> &keys)
+static pfc_instr_index with_hashed_names(pfc_instr_index index, std::vector<uint8_t> &memory)
 {
     pfc_error err = {};
-    pfc_instr_record records[256];
-    uint64_t sum = 0;
-    for (size_t done = 0, count; done < keys.size(); done += count) {
-        count = std::min(keys.size() - done, std::size(records));
-        for (size_t i = 0; i < count; i++) {
-            records[i].name = name_of(keys[done + i]);
-            records[i].hash = keys[done + i].hash;
-        }
-        if (pfc_instr_find_each(&index, records, count, &err) != PFC_OK) break;
-        for (size_t i = 0; i < count; i++) sum += sum_of(records[i]);
-    }
-    return sum;
+    pfc_arena arena;
+    pfc_arena_init(&arena, memory.data(), memory.size());
+    if (pfc_instr_hash_names(&index, &arena, &err) != PFC_OK) std::abort();
+    return index;
 }
 
 static uint64_t find_with_llvm(llvm::IndexedInstrProfReader &reader, const std::vector<Key> &keys)
@@ -81,10 +74,13 @@ int main(int, char **argv)
     pfc_bytes bytes = {(const uint8_t *)file->getBufferStart(), file->getBufferSize()};
     if (pfc_instr_open(&index, bytes, &err) != PFC_OK) return 1;
 
-    const std::function<uint64_t()> ways[] = {[&] { return find_singly(index, keys); },
-                                              [&] { return find_together(index, keys); },
-                                              [&] { return find_with_llvm(*reader, keys); }};
+    std::vector<uint8_t> memory(24 * keys.size() + 16);
     const uint64_t expected = find_with_llvm(*reader, keys);
+    const std::function<uint64_t()> ways[] = {
+        [&] { return find_all(index, keys); },
+        [&] { return find_all(with_hashed_names(index, memory), keys); },
+        [&] { return with_hashed_names(index, memory), expected; },
+        [&] { return find_with_llvm(*reader, keys); }};
     std::vector<double> best(std::size(ways), 1e18);
     for (int round = 0; round < 30; round++) {
         for (size_t i = 0; i < best.size(); i++) {

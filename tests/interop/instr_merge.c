@@ -73,7 +73,9 @@ TEST a_name_that_text_would_misread_is_refused(void)
                      "for name in 42 :ir '$3' $'a\\002'; do\n"
                      "  echo \"f $name\" >names\n"
                      "  refuses 'cannot hold the name' profcodec merge --text -r names f.proftext\n"
-                     "done");
+                     "done\n"
+                     "echo 'parse a,b.c;parse' >names\n"
+                     "refuses \"name 'a,b.c;parse'\" profcodec merge --text -r names $EVERYTHING");
     PASS();
 }
 
@@ -236,6 +238,47 @@ TEST a_site_is_cut_to_its_largest_values_only_at_the_end(void)
     PASS();
 }
 
+TEST text_with_too_many_values_at_a_site_keeps_the_largest(void)
+{
+    ASSERT_SHELL(USE "{ echo :ir; record f 1 1; printf '%%s\\n' 1 1 1 300; } >crowded\n"
+                     "for size in {1..300}; do echo $size:$((size * 7 %% 300)); done >>crowded\n"
+                     "same_bytes crowded");
+    PASS();
+}
+
+TEST a_version_without_vtables_keeps_the_other_values(void)
+{
+    ASSERT_SHELL(
+        USE "profcodec merge --llvm=18 $EVERYTHING -o out 2>&1 | has 'no place'\n"
+            "llvm-profdata-22 show --function=main --{ic-targets,memop-sizes,show-vtables} \\\n"
+            "  out >shown\n"
+            "has 'parse, +10 ' shown; has ' 8, +5 ' shown; has 'vtables: 0' shown");
+    PASS();
+}
+
+/* More programs than there is room for layouts, each with a run of files. */
+TEST layouts_make_way_for_those_of_later_programs(void)
+{
+    ASSERT_SHELL(USE
+                 "mkdir programs\n"
+                 "for i in {1..260}; do\n"
+                 "  { record shared 1 $i; record own$i 1 3; } | profcodec merge - -o programs/$i\n"
+                 "  printf 'programs/%%s\\n' $i{,,,,}\n"
+                 "done >list\n"
+                 "llvm-profdata-22 merge -j 1 -f list -o theirs\n"
+                 "for threads in 1 3; do profcodec merge -j $threads -f list | cmp - theirs; done");
+    PASS();
+}
+
+TEST non_ascii_names_and_paths_work(void)
+{
+    ASSERT_SHELL(USE "{ echo '# Counts of:'; record 'größe.c;計算' 1 5; } >'données.proftext'\n"
+                     "same_bytes données.proftext\n"
+                     "tail -n +2 données.proftext | profcodec merge - | cmp - theirs\n"
+                     "same_output show --all-functions theirs");
+    PASS();
+}
+
 TEST the_result_is_the_same_on_any_number_of_threads(void)
 {
     ASSERT_SHELL(
@@ -344,6 +387,10 @@ int main(int argc, char **argv)
     RUN_TEST(sums_stop_at_their_limit_and_markers_survive_weights);
     RUN_TEST(weights_reach_every_value);
     RUN_TEST(a_site_is_cut_to_its_largest_values_only_at_the_end);
+    RUN_TEST(text_with_too_many_values_at_a_site_keeps_the_largest);
+    RUN_TEST(a_version_without_vtables_keeps_the_other_values);
+    RUN_TEST(layouts_make_way_for_those_of_later_programs);
+    RUN_TEST(non_ascii_names_and_paths_work);
     RUN_TEST(the_result_is_the_same_on_any_number_of_threads);
     RUN_TEST(front_end_data_is_never_restamped_across_a_change_of_meaning);
     RUN_TEST(counters_and_memprof_share_a_file);

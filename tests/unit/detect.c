@@ -30,6 +30,13 @@ TEST text_goes_by_its_first_line_of_content(void)
     PASS();
 }
 
+TEST a_capture_needs_its_whole_lead(void)
+{
+    ASSERT_EQ(PFC_FORMAT_CAPTURE, pfc_detect(TEXT("me@pfc:~$ run\n[0.5] @pfc1 ..")));
+    ASSERT_EQ(PFC_FORMAT_INSTR_TEXT, pfc_detect(TEXT("?play@pfc@@YAXXZ\n10\n1\n5\n")));
+    PASS();
+}
+
 TEST utf16_is_named_with_or_without_its_mark(void)
 {
     ASSERT_EQ(PFC_FORMAT_UTF16, pfc_detect(TEXT("\xff\xfe-\0-\0-\0")));
@@ -45,6 +52,7 @@ int main(int argc, char **argv)
     RUN_TEST(magic_numbers_settle_it);
     RUN_TEST(a_cut_magic_number_is_not_taken_for_text);
     RUN_TEST(text_goes_by_its_first_line_of_content);
+    RUN_TEST(a_capture_needs_its_whole_lead);
     RUN_TEST(utf16_is_named_with_or_without_its_mark);
     GREATEST_MAIN_END();
 }

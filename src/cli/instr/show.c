@@ -3,9 +3,9 @@
 #include "cli/cutoffs.h"
 #include "cli/instr/load.h"
 #include "format/container.h"
+#include "format/instr/text_write.h"
 #include "format/instr/values.h"
 #include "profile/instr/summarize.h"
-#include "profile/instr/text_write.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 #include "format/instr/draft.h"
 
 #include "coding/md5.h"
-#include "format/names.h"
 
 pfc_instr_draft pfc_draft_begin(pfc_format format, pfc_arena *arena, pfc_error *err)
 {
@@ -57,6 +56,7 @@ void pfc_draft_vtable_names(pfc_instr_draft *draft, pfc_cursor in, pfc_bytes sec
     in.section = "vtable names";
     pfc_focus(&in, section);
     pfc_names names = pfc_names_in(in, draft->arena);
+    while (pfc_left(&in) && pfc_ok(&in)) pfc_skip_name_block(&in, &draft->names);
     for (pfc_bytes name; pfc_names_next(&names, &name);)
         pfc_draft_push(draft, &draft->vtables, &(pfc_instr_name){pfc_md5(name), name});
 }

@@ -3,7 +3,7 @@
 #define PFC_FORMAT_INSTR_DRAFT_H
 
 #include "base/array.h"
-#include "base/cursor.h"
+#include "format/names.h"
 #include "profcodec/instr.h"
 
 /* The flags that tell how counters were placed, and so outlive a file. */
@@ -17,6 +17,8 @@
 typedef struct pfc_instr_draft {
     pfc_instr_profile profile; /* Less its arrays. */
     pfc_array records, binary_ids, vtables, targets, traces;
+    pfc_name_sizes names;
+    uint64_t claimed, held; /* See pfc_draft_claim. `held` leaves out `names`. */
     pfc_arena *arena;
     pfc_error *err;
 } pfc_instr_draft;
@@ -34,6 +36,18 @@ static inline void *pfc_draft_need(pfc_instr_draft *draft, void *memory)
 
 /* Appends a copy of `item`, or records that the arena is full. */
 void pfc_draft_push(pfc_instr_draft *draft, pfc_array *array, const void *item);
+
+/* Records can share a name or counters, and each gets its own copy in a merge, so a small file
+ * could ask for gigabytes. Counts a record's `size` bytes against those that the file has, and
+ * fails at `place` if they are too many. */
+static inline void pfc_draft_claim(pfc_instr_draft *draft, const pfc_cursor *place, uint64_t size)
+{
+    enum { SHARED_BY_ALL = 16 << 20, SHARED_BY_EACH = 1024 };
+    draft->claimed += size;
+    draft->held += SHARED_BY_EACH;
+    if (draft->claimed > draft->held + draft->names.plain + SHARED_BY_ALL)
+        pfc_fail(place, PFC_LIMIT, "functions share over 16 MiB of their names and counters");
+}
 
 /* The sections that raw and indexed files share. Each is a view into the cursor's file. */
 void pfc_draft_binary_ids(pfc_instr_draft *draft, pfc_cursor in, pfc_bytes section);

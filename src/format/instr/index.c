@@ -1,5 +1,5 @@
-#include "coding/md5.h"
 #include "format/container.h"
+#include "format/instr/look_up.h"
 #include "format/instr/values.h"
 #include "format/instr/versions.h"
 
@@ -103,68 +103,16 @@ static inline bool take_record(const pfc_instr_index *index, pfc_table_item *ite
            take_any_record(&index->container, &item->value, record, err);
 }
 
-static pfc_status find(const pfc_instr_index *index, pfc_bytes name, uint64_t name_hash,
-                       uint64_t hash, pfc_instr_record *record, pfc_error *err)
-{
-    pfc_table_item item = {.hash = name_hash};
-    pfc_status status = pfc_table_find(&index->table, item.hash, name, &item.value, err);
-    if (status != PFC_OK) return status;
-    item.key = (pfc_bytes){item.value.data - name.size, name.size};
-    while (item.value.size && take_record(index, &item, record, err))
-        if (record->hash == hash) return PFC_OK;
-    return err->status == PFC_OK ? PFC_NOT_FOUND : err->status;
-}
-
-/* Asks for a name, or for the first items of a chain. */
-static void prefetch(pfc_bytes bytes)
-{
-    enum { MOST = 448, CACHE_LINE = 64 };
-    for (size_t at = 0; at < bytes.size && at < MOST; at += CACHE_LINE)
-        PFC_PREFETCH(bytes.data + at);
-}
-
-static const uint8_t *bucket_of(const pfc_table *table, uint64_t hash)
-{
-    return table->file.data + table->buckets_at + ((size_t)hash & table->bucket_mask) * sizeof hash;
-}
-
-static void prefetch_chain(const pfc_table *table, uint64_t hash)
-{
-    uint64_t at = pfc_load_u64(bucket_of(table, hash));
-    if (at < table->file.size) prefetch(pfc_bytes_from(table->file, (size_t)at));
-}
-
 pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes name, uint64_t hash,
                           pfc_instr_record *record, pfc_error *err)
 {
     if (err->status != PFC_OK) return err->status;
-    uint64_t name_hash = pfc_md5(name);
-    /* An item's head, name and counters would otherwise be waited for one after another. */
-    if (PFC_FOR_SPEED) prefetch_chain(&index->table, name_hash);
-    return find(index, name, name_hash, hash, record, err);
-}
-
-pfc_status pfc_instr_find_each(const pfc_instr_index *index, pfc_instr_record *records,
-                               size_t count, pfc_error *err)
-{
-    enum { BATCH = 128, AHEAD = 6 };
-    const pfc_table *table = &index->table;
-    pfc_bytes names[BATCH];
-    uint64_t name_hashes[BATCH];
-    for (size_t size; count && err->status == PFC_OK; records += size, count -= size) {
-        size = count < BATCH ? count : BATCH;
-        for (size_t i = 0; i < size; i++) prefetch(names[i] = records[i].name);
-        pfc_md5_each(names, size, name_hashes);
-        for (size_t i = 0; i < size; i++) PFC_PREFETCH(bucket_of(table, name_hashes[i]));
-        for (size_t i = 0; i < size; i++) {
-            prefetch_chain(table, name_hashes[i + AHEAD < size ? i + AHEAD : i]);
-            pfc_instr_record absent = {
-                .name_hash = name_hashes[i], .hash = records[i].hash, .name = names[i]};
-            if (find(index, names[i], name_hashes[i], absent.hash, &records[i], err) != PFC_OK)
-                records[i] = absent;
-        }
-    }
-    return err->status;
+    pfc_table_item item;
+    pfc_status status = pfc_find_name(index, name, &item, err);
+    if (status != PFC_OK) return status;
+    while (item.value.size && take_record(index, &item, record, err))
+        if (record->hash == hash) return PFC_OK;
+    return err->status == PFC_OK ? PFC_NOT_FOUND : err->status;
 }
 
 bool pfc_instr_next(const pfc_instr_index *index, pfc_instr_walk *walk, pfc_instr_record *record,

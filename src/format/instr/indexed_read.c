@@ -1,28 +1,22 @@
 #include "format/instr/draft.h"
-
-/* Each item says where the next is, so without this every read would wait for memory. */
-static void read_ahead(pfc_bytes file, size_t at)
-{
-    enum { DISTANCE = 2048, USUAL_ITEM = 320, CACHE_LINE = 64 };
-    if (file.size - at < DISTANCE + USUAL_ITEM) return;
-    PFC_UNROLL
-    for (size_t i = 0; i < USUAL_ITEM; i += CACHE_LINE) PFC_PREFETCH(file.data + at + DISTANCE + i);
-}
+#include "format/instr/look_up.h"
 
 static void read_records(pfc_instr_draft *draft, const pfc_instr_index *index)
 {
-    enum { SMALLEST_ITEM = 40 };
     const pfc_table *table = &index->table;
     pfc_cursor in = pfc_cursor_over(table->file, table->section, draft->err);
-    if (table->count <= table->file.size / SMALLEST_ITEM &&
+    if (table->count <= table->file.size / PFC_SMALLEST_ITEM &&
         !pfc_array_reserve(&draft->records, draft->arena, table->count + table->count / 16 + 1))
         pfc_draft_need(draft, NULL);
     pfc_instr_walk walk = {.table.at = table->payload_at};
     for (;;) {
         pfc_instr_record *record = pfc_array_push(&draft->records, draft->arena);
         if (!pfc_draft_need(draft, record)) return;
+        bool shares_name = walk.item.value.size;
         if (!pfc_instr_next(index, &walk, record, draft->err)) break;
-        read_ahead(table->file, walk.table.at);
+        in.at = walk.table.at;
+        if (shares_name) pfc_draft_claim(draft, &in, record->name.size);
+        pfc_read_ahead(table->file, walk.table.at);
     }
     draft->records.count--;
     /* A count that is too low would hide functions. */

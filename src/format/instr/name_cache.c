@@ -1,9 +1,7 @@
 #include "format/instr/name_cache.h"
 
-#include "base/scan.h"
 #include "base/strings.h"
 #include "coding/md5.h"
-#include "format/names.h"
 
 typedef struct cached_name {
     uint64_t hash;
@@ -26,36 +24,27 @@ pfc_name_cache pfc_name_cache_in(pfc_arena *arena)
                             .hashes = PFC_ARRAY_OF(uint64_t)};
 }
 
-/* The next block as it is stored, with its sizes. */
-static pfc_bytes skip_block(pfc_cursor *in)
+/* Lists the names of a block in `texts`, with their text in the cache's arena. */
+static bool list_names(pfc_name_cache *cache, pfc_cursor in, pfc_bytes stored)
 {
-    pfc_bytes rest = pfc_bytes_from(in->file, in->at);
-    uint64_t plain_size = pfc_read_uleb(in, "size of the names");
-    uint64_t compressed_size = pfc_read_uleb(in, "compressed size of the names");
-    pfc_read_bytes(in, compressed_size ? compressed_size : plain_size, "names");
-    pfc_bytes stored = pfc_bytes_head(rest, rest.size - pfc_left(in));
-    while (pfc_left(in) && in->file.data[in->at] == 0) in->at++;
-    return stored;
-}
-
-/* The names that are not empty, as an array of pfc_bytes. */
-static bool split_names(pfc_bytes text, pfc_array *names, pfc_arena *arena)
-{
-    while (text.size) {
-        pfc_bytes name = pfc_split(&text, PFC_NAME_SEPARATOR);
-        if (name.size == 0) continue;
-        pfc_bytes *kept = pfc_array_push(names, arena);
+    pfc_focus(&in, stored);
+    pfc_names names = pfc_names_in(in, cache->arena);
+    names.text = pfc_read_name_block(&names.in, cache->arena);
+    cache->size += stored.size + names.text.size;
+    bool is_in_file = (uintptr_t)names.text.data - (uintptr_t)stored.data <= stored.size;
+    if (is_in_file && !pfc_keep(cache->arena, &names.text)) return false;
+    cache->texts.count = 0;
+    for (pfc_bytes name; pfc_names_next(&names, &name);) {
+        pfc_bytes *kept = pfc_array_push(&cache->texts, cache->arena);
         if (!kept) return false;
         *kept = name;
     }
-    return true;
+    return pfc_ok(&in);
 }
 
-static bool intern_names(pfc_name_cache *cache, pfc_bytes text, cached_block *block)
+static bool intern_names(pfc_name_cache *cache, cached_block *block)
 {
-    pfc_array *texts = &cache->texts;
-    texts->count = 0;
-    if (!split_names(text, texts, cache->arena)) return false;
+    const pfc_array *texts = &cache->texts;
     block->count = texts->count;
     block->names = PFC_NEW_RAW(cache->arena, uint32_t, texts->count);
     if (!block->names || !pfc_array_reserve(&cache->hashes, cache->arena, texts->capacity))
@@ -74,34 +63,32 @@ static bool intern_names(pfc_name_cache *cache, pfc_bytes text, cached_block *bl
 static uint32_t add_block(pfc_name_cache *cache, pfc_cursor in, pfc_bytes stored)
 {
     cached_block fresh;
-    pfc_bytes text = pfc_read_name_block(&in, cache->arena);
-    if (!pfc_ok(&in)) return PFC_NONE;
-    bool is_in_file = (uintptr_t)text.data - (uintptr_t)stored.data <= stored.size;
     uint32_t id = PFC_NONE;
-    if ((!is_in_file || pfc_keep(cache->arena, &text)) && intern_names(cache, text, &fresh))
+    if (list_names(cache, in, stored) && intern_names(cache, &fresh))
         id = pfc_string_intern(&cache->blocks, cache->arena, stored);
     if (id == PFC_NONE) {
-        pfc_error_set(in.err, PFC_NO_SPACE, NULL);
+        pfc_error_set(in.err, PFC_NO_SPACE, NULL); /* Unless the block was at fault. */
         return id;
     }
     cached_block *block = pfc_array_at(&cache->blocks.array, id);
-    block->names = fresh.names;
-    block->count = fresh.count;
-    cache->size += stored.size + text.size + fresh.count * sizeof(cached_name);
+    fresh.stored = block->stored;
+    *block = fresh;
+    cache->size += fresh.count * sizeof(cached_name);
     return id;
 }
 
-void pfc_name_cache_select(pfc_name_cache *cache, pfc_cursor in, size_t expected)
+void pfc_name_cache_select(pfc_name_cache *cache, pfc_cursor in, size_t expected,
+                           pfc_name_sizes *sizes)
 {
     cache->round++;
     if (cache->names.array.count == 0 && !pfc_set_reserve(&cache->names, cache->arena, expected))
         pfc_error_set(in.err, PFC_NO_SPACE, NULL);
-    while (pfc_left(&in) && pfc_ok(&in)) {
-        pfc_cursor start = in;
-        pfc_bytes stored = skip_block(&in);
-        uint32_t id = pfc_ok(&in) ? pfc_string_find(&cache->blocks, stored) : PFC_NONE;
-        if (id == PFC_NONE) id = add_block(cache, start, stored);
-        if (id == PFC_NONE) return;
+    while (pfc_left(&in)) {
+        pfc_bytes stored = pfc_skip_name_block(&in, sizes);
+        if (!pfc_ok(&in)) break;
+        uint32_t id = pfc_string_find(&cache->blocks, stored);
+        if (id == PFC_NONE) id = add_block(cache, in, stored);
+        if (id == PFC_NONE) break;
         const cached_block *block = pfc_array_at(&cache->blocks.array, id);
         for (uint32_t i = 0; i < block->count; i++)
             PFC_ITEMS(cache->names.array, cached_name)[block->names[i]].round = cache->round;

@@ -4,8 +4,8 @@
 #ifndef PFC_FORMAT_INSTR_NAME_CACHE_H
 #define PFC_FORMAT_INSTR_NAME_CACHE_H
 
-#include "base/cursor.h"
 #include "base/set.h"
+#include "format/names.h"
 
 typedef struct pfc_name_cache {
     pfc_arena *arena;
@@ -18,9 +18,10 @@ typedef struct pfc_name_cache {
 
 pfc_name_cache pfc_name_cache_in(pfc_arena *arena);
 
-/* Makes the blocks that are left in `in` the ones that look-ups see. `expected` is a guess at the
- * number of names. */
-void pfc_name_cache_select(pfc_name_cache *cache, pfc_cursor in, size_t expected);
+/* Makes the blocks that are left in `in` the ones that look-ups see, and adds them to `sizes`.
+ * `expected` is a guess at the number of names. */
+void pfc_name_cache_select(pfc_name_cache *cache, pfc_cursor in, size_t expected,
+                           pfc_name_sizes *sizes);
 
 /* The name, which lives in the cache's arena, or an empty view. */
 pfc_bytes pfc_name_cache_find(pfc_name_cache *cache, uint64_t hash);

@@ -72,6 +72,12 @@ static inline uint64_t pfc_raw_offset(const pfc_raw_part *part, uint32_t index, 
     return part->pointer_size == 8 ? offset : (uint32_t)offset;
 }
 
+/* The pointer to no bytes may lead anywhere. */
+static inline bool pfc_raw_lies_within(pfc_bytes section, uint64_t offset, uint64_t size)
+{
+    return size == 0 || (offset < section.size && size <= section.size - offset);
+}
+
 static inline size_t pfc_raw_counter_count(const pfc_raw_part *part)
 {
     return part->flags & PFC_FLAG_BYTE_COVERAGE ? part->counters.size

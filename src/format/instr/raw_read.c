@@ -33,11 +33,6 @@ static void take_timestamp(reader *self, pfc_instr_record *record, size_t offset
     record->counter_count -= taken;
 }
 
-static bool lies_within(pfc_bytes section, uint64_t offset, uint64_t size)
-{
-    return offset <= section.size && size <= section.size - offset;
-}
-
 /* Gives a record its counters and bitmap, and keeps it. */
 static void add_record(reader *self, pfc_instr_record *record, uint64_t counters_at,
                        uint64_t bitmap_at)
@@ -49,15 +44,19 @@ static void add_record(reader *self, pfc_instr_record *record, uint64_t counters
     if (record->counter_count == 0)
         fault = "{s} has no counters";
     else if (counters_at & (width - 1) ||
-             !lies_within(part->counters, counters_at, (uint64_t)record->counter_count * width))
+             !pfc_raw_lies_within(part->counters, counters_at,
+                                  (uint64_t)record->counter_count * width))
         fault = "the counters of {s} lie outside their section";
-    else if (record->bitmap_size && !lies_within(part->bitmap, bitmap_at, record->bitmap_size))
+    else if (!pfc_raw_lies_within(part->bitmap, bitmap_at, record->bitmap_size))
         fault = "the bitmap of {s} lies outside its section";
     if (fault) {
         if (pfc_ok(&self->place)) self->place.err->subject = record->name;
         pfc_fail(&self->place, PFC_MALFORMED, fault);
         return;
     }
+    pfc_draft_claim(self->draft, &self->place,
+                    (uint64_t)record->counter_count * width + record->bitmap_size +
+                        record->name.size);
     record->counters = self->loaded.counters + (size_t)counters_at * (bytes ? sizeof(uint64_t) : 1);
     if (record->bitmap_size) record->bitmap = part->bitmap.data + bitmap_at;
     if (part->flags & PFC_FLAG_TEMPORAL) take_timestamp(self, record, (size_t)counters_at, width);
@@ -107,7 +106,7 @@ static void read_own_records(reader *self)
     pfc_cursor names = self->in;
     names.section = "names";
     pfc_focus(&names, part->names);
-    pfc_name_cache_select(self->names, names, part->record_count);
+    pfc_name_cache_select(self->names, names, part->record_count, &self->draft->names);
     pfc_raw_targets targets = {0};
     pfc_focus(&self->place, part->records);
     for (uint32_t i = 0; i < part->record_count && pfc_ok(&self->in); i++) {
@@ -139,7 +138,8 @@ static void read_program_records(reader *self, const pfc_instr_program *program,
     table.counters_delta = program->counters_address;
     table.bitmap_delta = program->bitmap_address;
     pfc_error in_program = {0};
-    pfc_name_cache_select(self->names, pfc_cursor_over(program->names, NULL, &in_program), count);
+    pfc_name_cache_select(self->names, pfc_cursor_over(program->names, NULL, &in_program), count,
+                          &self->draft->names);
     if (in_program.status == PFC_NO_SPACE) pfc_draft_need(self->draft, NULL);
     if (in_program.status != PFC_OK || count * table.fields.size != table.records.size)
         pfc_fail(&self->place, PFC_MISMATCH,
@@ -164,6 +164,7 @@ static void read_probes(reader *self, const pfc_instr_program *program, pfc_set 
                                    .name = probe->name,
                                    .counter_count = probe->counter_count,
                                    .bitmap_size = probe->bitmap_size};
+        self->draft->held += probe->name.size;
         add_record(self, &record, counters_at, probe->bitmap_address - program->bitmap_address);
     }
     if (loses_bitmaps)
@@ -220,6 +221,7 @@ static void read_part(reader *self, const pfc_instr_program *program)
     self->loaded.first_record = draft->records.count;
     self->place = self->in;
     self->place.section = "function records";
+    draft->held += part->counters.size + part->bitmap.size;
     take_kind(self);
     pfc_draft_binary_ids(draft, self->in, part->binary_ids);
     pfc_draft_vtable_names(draft, self->in, part->vtable_names);

@@ -35,7 +35,7 @@ static uint64_t parse(reader *self, pfc_bytes text, const field *kind)
     if (pfc_parse_number(pfc_trim_start(text), kind->base, &value) && value >= kind->least &&
         value <= kind->most)
         return value;
-    pfc_fail_about(&self->in, PFC_MALFORMED, kind->complaint, text);
+    pfc_fail_quoting(&self->in, PFC_MALFORMED, kind->complaint, text);
     return 0;
 }
 
@@ -107,7 +107,7 @@ static void read_directives(reader *self)
         size_t i = 0;
         while (i < PFC_COUNT(directives) && !spells(line, directives[i].word)) i++;
         if (i == PFC_COUNT(directives)) {
-            pfc_fail_about(&self->in, PFC_MALFORMED, "unknown directive '{s}'", line);
+            pfc_fail_quoting(&self->in, PFC_MALFORMED, "unknown directive '{s}'", line);
             return;
         }
         profile->flags = (profile->flags | directives[i].sets) & ~directives[i].clears;
@@ -147,7 +147,7 @@ static void read_pair(reader *self, pfc_value_kind kind)
     pfc_bytes line = take_line(self, "value and count");
     pfc_bytes value = pfc_bytes_head(line, pfc_find_last_byte(line, ':'));
     if (value.size == line.size) {
-        pfc_fail_about(&self->in, PFC_MALFORMED, "'{s}' is not VALUE:COUNT", line);
+        pfc_fail_quoting(&self->in, PFC_MALFORMED, "'{s}' is not VALUE:COUNT", line);
         return;
     }
     pfc_value pair = {
@@ -201,7 +201,7 @@ static void read_values(reader *self, pfc_instr_record *record)
         pfc_value_kind kind =
             (pfc_value_kind)take_number(self, FIELD("value kind", 10, 0, PFC_VALUE_KINDS - 1));
         if (lists.sites[kind])
-            pfc_fail_about(&self->in, PFC_MALFORMED, "value kind {s} is repeated", line);
+            pfc_fail_quoting(&self->in, PFC_MALFORMED, "value kind {s} is repeated", line);
         first_span[kind] = self->spans.count;
         lists.sites[kind] =
             (uint32_t)take_number(self, FIELD("number of value sites", 10, 0, UINT32_MAX));

@@ -1,8 +1,8 @@
 #include "format/instr/values.h"
 
-static size_t count_pairs(const uint8_t *sizes, uint32_t sites)
+static uint64_t count_pairs(const uint8_t *sizes, uint32_t sites)
 {
-    size_t pairs = 0;
+    uint64_t pairs = 0;
     for (uint32_t i = 0; i < sites; i++) pairs += sizes[i];
     return pairs;
 }
@@ -10,12 +10,13 @@ static size_t count_pairs(const uint8_t *sizes, uint32_t sites)
 static void read_kind(pfc_cursor *in, pfc_value_block *block)
 {
     uint32_t kind = pfc_read_u32(in, "value kind"), sites = pfc_read_u32(in, "value kind");
-    if (kind >= PFC_VALUE_KINDS || block->sites[kind].sizes)
+    if (kind >= PFC_VALUE_KINDS || block->sites[kind].sizes) {
         pfc_fail_with(in, PFC_MALFORMED, "value kind {} is unknown or repeated", kind, 0);
+        return;
+    }
     pfc_bytes sizes = pfc_read_bytes(in, (uint64_t)sites + pfc_padding(sites), "value sites");
     if (!pfc_ok(in)) return;
-    uint64_t pairs = 0;
-    for (uint32_t i = 0; i < sites; i++) pairs += sizes.data[i];
+    uint64_t pairs = count_pairs(sizes.data, sites);
     const uint8_t *first = pfc_read_bytes(in, pairs * PFC_VALUE_PAIR_SIZE, "values").data;
     block->sites[kind] = (pfc_value_sites){sites, sizes.data, first};
     block->pairs[kind] = (size_t)pairs;
@@ -46,7 +47,7 @@ pfc_value_block pfc_value_block_at(const uint8_t *values)
         uint32_t kind = pfc_load_u32(at), sites = pfc_load_u32(at + 4);
         const uint8_t *sizes = at + PFC_VALUE_HEAD_SIZE;
         block.sites[kind] = (pfc_value_sites){sites, sizes, sizes + sites + pfc_padding(sites)};
-        block.pairs[kind] = count_pairs(sizes, sites);
+        block.pairs[kind] = (size_t)count_pairs(sizes, sites);
         at = block.sites[kind].pairs + block.pairs[kind] * PFC_VALUE_PAIR_SIZE;
     }
     return block;

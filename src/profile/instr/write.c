@@ -1,15 +1,12 @@
 #include "coding/deflate.h"
 #include "format/container.h"
+#include "format/instr/order.h"
 #include "format/instr/record_write.h"
 #include "format/instr/summary_write.h"
 #include "format/instr/values.h"
 #include "format/names.h"
 #include "format/table_write.h"
-#include "profile/instr/order.h"
 #include "profile/instr/summarize.h"
-
-/* Releases that write an older version take this flag for part of the version's number. */
-enum { LOOP_ENTRIES_SINCE = 11 };
 
 typedef struct whole_summary {
     pfc_instr_summary fields;
@@ -45,7 +42,7 @@ uint32_t pfc_instr_version_needed(const pfc_instr_profile *profile)
 {
     uint64_t version = profile->vtable_count ? PFC_VTABLES_SINCE : PFC_COUNTER_COUNT_SINCE;
     if (profile->flags & PFC_FLAG_CONTEXT_SENSITIVE) version = pfc_max(version, PFC_SUMMARY_SINCE);
-    if (profile->flags & PFC_FLAG_LOOP_ENTRIES) version = pfc_max(version, LOOP_ENTRIES_SINCE);
+    if (profile->flags & PFC_FLAG_LOOP_ENTRIES) version = pfc_max(version, PFC_LOOP_ENTRIES_SINCE);
     if (profile->trace_count) version = pfc_max(version, pfc_section_since[PFC_SECTION_TRACES]);
     for (uint32_t i = 0; i < profile->record_count; i++) {
         const pfc_instr_record *record = &profile->records[i];
@@ -292,7 +289,7 @@ pfc_status pfc_instr_prepare(const pfc_instr_profile *profile, pfc_arena *arena,
     if (!self) return PFC_NO_SPACE;
     parts->flags = profile->flags;
     if (parts->version < PFC_SUMMARY_SINCE) parts->flags &= ~PFC_FLAG_CONTEXT_SENSITIVE;
-    if (parts->version < LOOP_ENTRIES_SINCE) parts->flags &= ~PFC_FLAG_LOOP_ENTRIES;
+    if (parts->version < PFC_LOOP_ENTRIES_SINCE) parts->flags &= ~PFC_FLAG_LOOP_ENTRIES;
     self->profile = profile;
     self->version = parts->version;
     self->flags = parts->flags;

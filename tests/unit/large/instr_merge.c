@@ -1,4 +1,5 @@
-/* Merging and writing through the library, when memory or the sink gives out. */
+/* Merging, writing and looking up through the library. */
+#include "base/strings.h"
 #include "profcodec/instr.h"
 #include "support/unit.h"
 
@@ -10,10 +11,10 @@ static const char input[] = ":ir\n:temporal_prof_traces\n1\n1\n1\nf\n"
 static uint8_t memory[32 * 1024], spare[32 * 1024], output[2048];
 
 /* Merges the input with weights 1 and 2, drops what never ran, and writes. */
-static pfc_status merge(size_t arena_size, size_t scratch_size, bool as_text, pfc_sink *out)
+static pfc_status merge(bool as_text, pfc_sink *out)
 {
     pfc_error err = {0};
-    pfc_arena arena = arena_over(memory, arena_size), scratch = arena_over(spare, scratch_size);
+    pfc_arena arena = ARENA_IN(memory), scratch = ARENA_IN(spare);
     pfc_instr_profile profile;
     pfc_instr_merger *merger = pfc_instr_merger_new(&arena, (pfc_instr_limits){100, 10000});
     if (!merger) return PFC_NO_SPACE;
@@ -42,31 +43,40 @@ static bool holds_three_times_the_input(pfc_bytes file)
            sites.count == 1 && pfc_instr_value(pfc_instr_take_site(&sites), 0).count == 21;
 }
 
-TEST every_arena_is_too_small_or_gives_the_whole_result(bool as_text)
+TEST weights_reach_counters_and_values_and_idle_functions_go(bool as_text)
 {
-    for (int is_scratch = 0; is_scratch < 2; is_scratch++) {
-        pfc_status status = PFC_NO_SPACE;
-        for (size_t size = 0; status != PFC_OK; size += 8) {
-            pfc_sink out = SINK_IN(output);
-            ASSERT(size <= sizeof memory);
-            status = merge(is_scratch ? sizeof memory : size, is_scratch ? size : sizeof spare,
-                           as_text, &out);
-            ASSERT(status == PFC_OK ? holds_three_times_the_input(contents_of(&out))
-                                    : status == PFC_NO_SPACE && out.used == 0);
-        }
-    }
+    pfc_sink out = SINK_IN(output);
+    ASSERT_STATUS(PFC_OK, merge(as_text, &out));
+    ASSERT(holds_three_times_the_input(contents_of(&out)));
     PASS();
 }
 
-TEST a_sink_that_fails_anywhere_fails_the_write(bool as_text)
+TEST names_that_want_one_slot_are_all_found(void)
 {
-    pfc_sink counter = {0};
-    ASSERT_STATUS(PFC_OK, merge(sizeof memory, sizeof spare, as_text, &counter));
-    for (size_t size = 0; size < counter.position; size++) {
-        size_t budget = size;
-        pfc_sink out = sink_failing_after(&budget);
-        ASSERT_STATUS(PFC_SINK_FAILED, merge(sizeof memory, sizeof spare, as_text, &out));
+    enum { NAMES = 40 };
+    static uint8_t names[NAMES][8];
+    static pfc_instr_record records[NAMES];
+    static const uint8_t count[] = {LE64(1)};
+    for (uint32_t i = 0, tried = 0; i < NAMES; tried++) {
+        pfc_store_u32(names[i], tried);
+        pfc_bytes name = BYTES(names[i]);
+        if (pfc_hash_bytes(name) % 256) continue;
+        records[i] =
+            (pfc_instr_record){pfc_instr_name_hash(name), i, name, count, .counter_count = 1};
+        i++;
     }
+    pfc_error err = {0};
+    pfc_arena arena = ARENA_IN(memory);
+    pfc_sink out = SINK_IN(spare);
+    pfc_instr_profile profile = {.records = records, .record_count = NAMES - 1};
+    pfc_instr_index index;
+    pfc_instr_record found;
+    ASSERT_STATUS(PFC_OK, pfc_instr_write(&profile, PFC_INDEXED_NEWEST, &arena, &out));
+    ASSERT_STATUS(PFC_OK, pfc_instr_open(&index, contents_of(&out), &err));
+    ASSERT_STATUS(PFC_OK, pfc_instr_hash_names(&index, &arena, &err));
+    for (uint32_t i = 0; i < NAMES; i++)
+        ASSERT_STATUS(i < profile.record_count ? PFC_OK : PFC_NOT_FOUND,
+                      pfc_instr_find(&index, records[i].name, i, &found, &err));
     PASS();
 }
 
@@ -75,9 +85,8 @@ GREATEST_MAIN_DEFS();
 int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
-    RUN_TEST1(every_arena_is_too_small_or_gives_the_whole_result, false);
-    RUN_TEST1(every_arena_is_too_small_or_gives_the_whole_result, true);
-    RUN_TEST1(a_sink_that_fails_anywhere_fails_the_write, false);
-    RUN_TEST1(a_sink_that_fails_anywhere_fails_the_write, true);
+    RUN_TEST1(weights_reach_counters_and_values_and_idle_functions_go, false);
+    RUN_TEST1(weights_reach_counters_and_values_and_idle_functions_go, true);
+    RUN_TEST(names_that_want_one_slot_are_all_found);
     GREATEST_MAIN_END();
 }

@@ -1,4 +1,4 @@
-#include "profile/instr/order.h"
+#include "format/instr/order.h"
 
 #include "base/arithmetic.h"
 #include "base/array.h"

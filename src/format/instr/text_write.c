@@ -1,11 +1,11 @@
-#include "profile/instr/text_write.h"
+#include "format/instr/text_write.h"
 
 #include "base/print.h"
 #include "base/scan.h"
 #include "base/sort.h"
 #include "format/instr/draft.h"
+#include "format/instr/order.h"
 #include "format/instr/values.h"
-#include "profile/instr/order.h"
 
 static bool add_name(pfc_set *names, pfc_arena *arena, pfc_instr_name name)
 {
@@ -159,7 +159,29 @@ static bool by_hash(const void *context, uint32_t a, uint32_t b)
     return records[a].hash < records[b].hash;
 }
 
-static pfc_status put_profile(const pfc_instr_profile *profile, pfc_arena *scratch, pfc_sink *out)
+static void refuse(pfc_bytes name, pfc_error *err)
+{
+    if (err->status == PFC_OK) err->subject = name;
+    pfc_error_set(err, PFC_UNSUPPORTED, "the text format cannot hold the name '{s}'");
+}
+
+static void check_names(const pfc_instr_profile *profile, const pfc_set *names, pfc_error *err)
+{
+    for (uint32_t i = 0; i < profile->record_count; i++)
+        if (!reads_back(profile->records[i].name)) refuse(profile->records[i].name, err);
+    for (uint32_t i = 0; i < profile->vtable_count; i++)
+        if (!reads_back(profile->vtables[i].text)) refuse(profile->vtables[i].text, err);
+    for (uint32_t i = 0; i < profile->trace_count; i++) {
+        for (uint32_t at = 0; at < profile->traces[i].length; at++) {
+            pfc_bytes name = pfc_name_of(names, profile->traces[i].name_hashes[at]);
+            if (pfc_find_byte(name, ',') < name.size || pfc_trim(name).size != name.size)
+                refuse(name, err);
+        }
+    }
+}
+
+static pfc_status put_profile(const pfc_instr_profile *profile, pfc_arena *scratch, pfc_sink *out,
+                              pfc_error *err)
 {
     pfc_set names;
     pfc_text_order order;
@@ -167,6 +189,8 @@ static pfc_status put_profile(const pfc_instr_profile *profile, pfc_arena *scrat
     if (!spare || !pfc_collect_names(&names, profile, scratch) ||
         !pfc_sort_by_name(&order, profile, scratch))
         return PFC_NO_SPACE;
+    check_names(profile, &names, err);
+    if (err->status != PFC_OK) return err->status;
     for (uint32_t i = 0; i < order.distinct; i++)
         pfc_sort(order.ids + order.starts[i], spare, order.starts[i + 1] - order.starts[i], by_hash,
                  profile->records);
@@ -182,13 +206,8 @@ pfc_status pfc_instr_write_text(const pfc_instr_profile *profile, pfc_arena *scr
                                 pfc_error *err)
 {
     if (err->status != PFC_OK) return err->status;
-    for (uint32_t i = 0; i < profile->record_count; i++) {
-        if (reads_back(profile->records[i].name)) continue;
-        err->subject = profile->records[i].name;
-        return pfc_error_set(err, PFC_UNSUPPORTED, "the text format cannot hold the name '{s}'");
-    }
     pfc_mark mark = pfc_arena_mark(scratch);
-    pfc_status status = put_profile(profile, scratch, out);
+    pfc_status status = put_profile(profile, scratch, out, err);
     pfc_arena_rewind(scratch, mark);
     return status == PFC_OK ? status : pfc_error_set(err, status, NULL);
 }

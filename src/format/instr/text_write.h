@@ -1,6 +1,6 @@
 /* Pieces of the text format, which `show` prints too. */
-#ifndef PFC_PROFILE_INSTR_TEXT_WRITE_H
-#define PFC_PROFILE_INSTR_TEXT_WRITE_H
+#ifndef PFC_FORMAT_INSTR_TEXT_WRITE_H
+#define PFC_FORMAT_INSTR_TEXT_WRITE_H
 
 #include "base/set.h"
 #include "profcodec/instr.h"

@@ -1,6 +1,6 @@
 /* The orders in which writers list things. */
-#ifndef PFC_PROFILE_INSTR_ORDER_H
-#define PFC_PROFILE_INSTR_ORDER_H
+#ifndef PFC_FORMAT_INSTR_ORDER_H
+#define PFC_FORMAT_INSTR_ORDER_H
 
 #include "base/arena.h"
 #include "profcodec/instr.h"

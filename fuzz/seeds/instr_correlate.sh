@@ -8,3 +8,9 @@ for width in 32 64; do
     llvm-objcopy-22 --only-keep-debug --strip-all --keep-section='__llvm_cov[dn]*' -w program
     join raw program >seed-$width
 done
+
+clang-22 -g -fuse-ld=lld -fprofile-generate -mllvm -profile-correlate=debug-info -mllvm -disable-vp \
+    "$fixtures/program.c" -o program
+LLVM_PROFILE_FILE=raw ./program
+llvm-objcopy-22 --only-keep-debug --strip-all --keep-section='.debug_*' -w program
+join raw program >seed-dwarf

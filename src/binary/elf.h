@@ -74,6 +74,9 @@ pfc_elf_section pfc_elf_section_at(const pfc_elf *elf, uint32_t index);
 pfc_elf_segment pfc_elf_segment_at(const pfc_elf *elf, uint32_t index);
 pfc_elf_symbol pfc_elf_symbol_at(const pfc_elf *elf, uint32_t index);
 
+/* The first `most` bytes of its name, for a caller that may ask very often. */
+pfc_bytes pfc_elf_symbol_name(const pfc_elf *elf, uint32_t index, size_t most);
+
 /* The first section, or defined symbol, of that name. If there is none the result is all zeros.
  * Both search linearly. */
 bool pfc_elf_find_section(const pfc_elf *elf, pfc_bytes name, pfc_elf_section *section);

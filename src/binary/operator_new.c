@@ -1,6 +1,6 @@
 #include "binary/operator_new.h"
 
-enum { SHT_RELA = 4 };
+enum { SHT_RELA = 4, LONGEST_NAME = 256 };
 
 /* Whether LLVM has a hot and cold form of the function with this symbol, or it is one. */
 static bool is_operator_new(pfc_bytes name)
@@ -40,7 +40,7 @@ static bool add_slots(pfc_new_finder *finder, const pfc_elf_section *relocations
         uint32_t symbol = (uint32_t)(pfc_read_u64(&in, "relocation") >> 32);
         pfc_take(&in, 8, "relocation");
         if (symbol && symbol < dynamic.symbol_count &&
-            is_operator_new(pfc_elf_symbol_at(&dynamic, symbol).name) &&
+            is_operator_new(pfc_elf_symbol_name(&dynamic, symbol, LONGEST_NAME)) &&
             pfc_set_intern(&finder->targets, arena, &slot) == PFC_NONE)
             return false;
     }

@@ -44,15 +44,6 @@ pfc_symbolizer *cli_program_symbolizer(cli_program *program)
     return program->symbolizer;
 }
 
-pfc_inline_chain cli_program_chain(cli_program *program, uint64_t address)
-{
-    pfc_inline_chain chain;
-    pfc_error err = {0};
-    if (pfc_symbolize(cli_program_symbolizer(program), address, &chain, &err))
-        cli_program_check(program, &err);
-    return chain;
-}
-
 char *cli_build_id_text(pfc_bytes id)
 {
     if (id.size == 0) return cli_format("none");

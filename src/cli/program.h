@@ -27,9 +27,6 @@ void cli_program_check(cli_program *program, const pfc_error *err);
 /* Warns that a source file was built with only line tables, unless `file` is empty. */
 void cli_program_warn_of_line_tables(const cli_program *program, pfc_bytes file);
 
-/* As pfc_symbolize. The chain is empty where nothing is known. */
-pfc_inline_chain cli_program_chain(cli_program *program, uint64_t address);
-
 /* A build id in hex, or "none". The caller may free it. */
 char *cli_build_id_text(pfc_bytes id);
 

@@ -35,7 +35,10 @@ static void print_frame(pfc_sink *out, const pfc_source_frame *frame)
 static void print_chains(cli_program *program, pfc_sink *out)
 {
     for (char line[64]; fgets(line, sizeof line, stdin);) {
-        pfc_inline_chain chain = cli_program_chain(program, strtoull(line, NULL, 16));
+        pfc_inline_chain chain;
+        pfc_error err = {0};
+        if (pfc_symbolize(cli_program_symbolizer(program), strtoull(line, NULL, 16), &chain, &err))
+            cli_program_check(program, &err);
         if (chain.count == 0) print_frame(out, &(pfc_source_frame){0});
         for (size_t i = 0; i < chain.count; i++) print_frame(out, &chain.frames[i]);
         PFC_PUT(out, "\n");

@@ -21,6 +21,7 @@ static pfc_attribute attribute_named(uint64_t code)
     case 0x10: return PFC_AT_STMT_LIST;
     case 0x11: return PFC_AT_LOW_PC;
     case 0x12: return PFC_AT_HIGH_PC;
+    case 0x13: return PFC_AT_LANGUAGE;
     case 0x1b: return PFC_AT_COMP_DIR;
     case 0x1c: return PFC_AT_CONST_VALUE;
     case 0x31: return PFC_AT_ABSTRACT_ORIGIN;
@@ -76,13 +77,13 @@ static bool parse_next(pfc_dwarf *dwarf, table *self)
             field.constant = pfc_read_sleb(&in, "abbreviation");
         if (name == 0 && field.form == 0) break;
         field.rule = pfc_rule_of(self->key.encoding, field.form);
-        pfc_dwarf_append(dwarf, &dwarf->fields, &field);
+        PFC_DWARF_APPEND(dwarf, &dwarf->fields, &field);
         shape.attributes |= 1U << field.attribute;
         shape.size = (uint32_t)pfc_min((uint64_t)shape.size + pfc_form_size(field.rule), PFC_NONE);
     }
     bool is_paid = pfc_dwarf_charge(dwarf, &in, 8 * (in.at - self->parsed_to));
     self->parsed_to = in.at;
-    return is_paid && pfc_dwarf_append(dwarf, &self->shapes, &shape);
+    return is_paid && PFC_DWARF_APPEND(dwarf, &self->shapes, &shape);
 }
 
 /* Compilers number their shapes from 1, in order. */

@@ -6,6 +6,7 @@
 #include "binary/elf.h"
 
 enum {
+    PFC_TAG_COMPILE_UNIT = 0x11,
     PFC_TAG_INLINED_SUBROUTINE = 0x1d,
     PFC_TAG_SUBPROGRAM = 0x2e,
     PFC_TAG_VARIABLE = 0x34,
@@ -43,6 +44,7 @@ typedef enum pfc_attribute {
     PFC_AT_LOCATION,
     PFC_AT_CONST_VALUE,
     PFC_AT_STMT_LIST,
+    PFC_AT_LANGUAGE,
     PFC_AT_COMP_DIR,
     PFC_AT_DWO_NAME,
     PFC_AT_STR_OFFSETS_BASE,
@@ -105,7 +107,8 @@ typedef struct pfc_dwarf_unit {
     pfc_dwarf_encoding encoding;
     uint32_t abbreviations;
     uint64_t base_address, str_offsets_base, addr_base, rnglists_base;
-    bool is_split;
+    bool is_split, is_assembly;
+    bool has_code; /* Set by the symbolizer. */
 } pfc_dwarf_unit;
 
 typedef struct pfc_dwarf_entry {
@@ -142,13 +145,35 @@ pfc_cursor pfc_dwarf_cursor(pfc_dwarf *dwarf, pfc_debug_section section, uint64_
 /* Returns `fits`, and records a full arena if it is false. */
 bool pfc_dwarf_fits(pfc_dwarf *dwarf, bool fits);
 
-/* Appends a copy of `item`, or records a full arena. */
-bool pfc_dwarf_append(pfc_dwarf *dwarf, pfc_array *array, const void *item);
+/* The slow ways out of the two below. */
+void *pfc_dwarf_grow(pfc_dwarf *dwarf, pfc_array *array);
+void pfc_dwarf_refuse_work(const pfc_cursor *in);
 
 /* Entries may share lists, tables and strings, and values may take no bytes, so a small file can
  * describe a vast amount. Such work is charged to an allowance in proportion to the file. Returns
  * false once that is spent, or after any other failure. */
-bool pfc_dwarf_charge(pfc_dwarf *dwarf, const pfc_cursor *in, uint64_t work);
+inline bool pfc_dwarf_charge(pfc_dwarf *dwarf, const pfc_cursor *in, uint64_t work)
+{
+    if (work > dwarf->work_left)
+        pfc_dwarf_refuse_work(in);
+    else
+        dwarf->work_left -= work;
+    return pfc_dwarf_ok(dwarf);
+}
+
+/* Appends a copy of the item that the last argument points to, or records why not. The array's
+ * growth is charged. */
+#define PFC_DWARF_APPEND(dwarf, array, ...) \
+    pfc_dwarf_append_sized(dwarf, array, __VA_ARGS__, sizeof *(__VA_ARGS__))
+
+inline bool pfc_dwarf_append_sized(pfc_dwarf *dwarf, pfc_array *array, const void *item,
+                                   size_t size)
+{
+    void *place = array->count < array->capacity ? pfc_array_at(array, array->count++)
+                                                 : pfc_dwarf_grow(dwarf, array);
+    if (place) __builtin_memcpy(place, item, size);
+    return place;
+}
 
 /* ---- values.c ---- */
 

@@ -62,23 +62,46 @@ static pfc_dwarf_function_name find_name(pfc_dwarf *dwarf, const pfc_dwarf_unit 
     return (pfc_dwarf_function_name){linkage_name.size ? linkage_name : plain_name, 0, first_line};
 }
 
+pfc_named_entry pfc_named_entry_of(const pfc_dwarf_unit *unit, const pfc_dwarf_entry *entry,
+                                   size_t offset)
+{
+    enum { OWN = 1 << PFC_AT_NAME | 1 << PFC_AT_LINKAGE_NAME | 1 << PFC_AT_DECL_LINE };
+    const pfc_dwarf_value *origin = &entry->values[PFC_AT_ABSTRACT_ORIGIN];
+    if (!(entry->shape.attributes & OWN) && pfc_entry_has(entry, PFC_AT_ABSTRACT_ORIGIN) &&
+        origin->kind == PFC_FORM_UNIT_OFFSET && origin->number >= unit->root - unit->start &&
+        origin->number < unit->end - unit->start)
+        offset = unit->start + (size_t)origin->number;
+    return (pfc_named_entry){offset, 0};
+}
+
+/* Returns an id + 1, or 0 if the arena is full. */
+static uint32_t learn_name(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *unit,
+                           size_t offset)
+{
+    pfc_dwarf *dwarf = &reader->dwarf;
+    pfc_dwarf_function_name name = find_name(dwarf, unit, offset);
+    known_name found = {name.text.data, name.first_line, name};
+    uint32_t count = reader->names.array.count;
+    uint32_t id = pfc_set_intern(&reader->names, dwarf->arena, &found);
+    if (pfc_dwarf_fits(dwarf, id != PFC_NONE) && id == count) {
+        pfc_cursor in = pfc_unit_cursor(dwarf, unit, offset);
+        if (name.text.size && pfc_dwarf_charge(dwarf, &in, name.text.size))
+            found.name.guid = pfc_memprof_guid(name.text);
+        PFC_ITEMS(reader->names.array, known_name)[id] = found;
+    }
+    return id + 1;
+}
+
 pfc_dwarf_function_name pfc_entry_name(pfc_dwarf_function_reader *reader,
                                        const pfc_dwarf_unit *unit, pfc_named_entry *entry)
 {
-    pfc_dwarf *dwarf = &reader->dwarf;
     if (!entry->name) {
-        pfc_dwarf_function_name name = find_name(dwarf, unit, entry->offset);
-        known_name found = {name.text.data, name.first_line, name};
-        uint32_t count = reader->names.array.count;
-        uint32_t id = pfc_set_intern(&reader->names, dwarf->arena, &found);
-        if (!pfc_dwarf_fits(dwarf, id != PFC_NONE)) return (pfc_dwarf_function_name){0};
-        if (id == count) {
-            pfc_cursor in = pfc_unit_cursor(dwarf, unit, entry->offset);
-            if (name.text.size && pfc_dwarf_charge(dwarf, &in, name.text.size))
-                found.name.guid = pfc_memprof_guid(name.text);
-            PFC_ITEMS(reader->names.array, known_name)[id] = found;
-        }
-        entry->name = id + 1;
+        uint32_t hash = (uint32_t)entry->offset * 0x9e3779b1;
+        pfc_named_entry *recent = &reader->recent[hash >> (32 - PFC_RECENT_NAME_BITS)];
+        if (recent->offset != entry->offset)
+            *recent = (pfc_named_entry){entry->offset, learn_name(reader, unit, entry->offset)};
+        entry->name = recent->name;
+        if (!entry->name) return (pfc_dwarf_function_name){0};
     }
     return PFC_ITEMS(reader->names.array, known_name)[entry->name - 1].name;
 }
@@ -106,7 +129,7 @@ static void add_function(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit
             spans[kept++] = spans[i];
     reader->spans.count = kept;
     if (kept > first)
-        pfc_dwarf_append(
+        PFC_DWARF_APPEND(
             &reader->dwarf, functions,
             &(pfc_dwarf_function){.entry.offset = offset, .address = spans[first].start});
 }
@@ -128,6 +151,8 @@ pfc_dwarf_function_table pfc_dwarf_read_functions(pfc_dwarf_function_reader *rea
             pfc_skip_values(dwarf, unit, &in, &entry);
         }
     }
+    /* In assembly equal spans are aliases, of which LLVM takes the last. */
+    if (!unit->is_assembly) pfc_reverse_spans(&reader->spans);
     pfc_span_map map = pfc_map_spans(dwarf, &reader->spans, &pieces);
     return (pfc_dwarf_function_table){functions.items, map, map.count && map.spans[0].start == 0};
 }

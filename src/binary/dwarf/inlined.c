@@ -36,8 +36,9 @@ static void read_calls(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *
             pfc_read_values(dwarf, unit, &in, &entry);
             pfc_read_spans(dwarf, unit, &entry, function->address == 0, calls->count,
                            &reader->spans);
-            pfc_inlined_call call = {{offset, 0}, place_of(&entry), open_call, depth};
-            if (pfc_dwarf_append(dwarf, calls, &call) && entry.shape.has_children)
+            pfc_inlined_call call = {pfc_named_entry_of(unit, &entry, offset), place_of(&entry),
+                                     open_call, depth};
+            if (PFC_DWARF_APPEND(dwarf, calls, &call) && entry.shape.has_children)
                 open_call = calls->count - 1;
         } else {
             pfc_skip_values(dwarf, unit, &in, &entry);
@@ -61,21 +62,23 @@ static void keep(pfc_dwarf *dwarf, const pfc_inline_cache *cache, pfc_dwarf_func
     pfc_span_map map = cache->tree.innermost;
     pfc_inline_tree tree = {
         copy_of(dwarf, cache->tree.calls, cache->calls.count, sizeof(pfc_inlined_call)),
-        {copy_of(dwarf, map.spans, map.count, sizeof(pfc_span)), map.count}};
+        cache->calls.count,
+        {copy_of(dwarf, map.spans, map.count, sizeof(pfc_span)), map.count, 0}};
     if (pfc_dwarf_ok(dwarf)) function->calls = copy_of(dwarf, &tree, 1, sizeof tree);
 }
 
-pfc_inline_tree pfc_inlined_calls_of(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *unit,
-                                     pfc_dwarf_function *function, pfc_inline_cache *cache)
+pfc_inline_tree *pfc_inlined_calls_of(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *unit,
+                                      pfc_dwarf_function *function, pfc_inline_cache *cache)
 {
     if (!function->calls && cache->function != function) {
         cache->function = function;
         cache->calls.count = 0;
         read_calls(reader, unit, function, &cache->calls);
-        cache->tree = (pfc_inline_tree){
-            cache->calls.items, pfc_map_spans(&reader->dwarf, &reader->spans, &cache->pieces)};
+        cache->tree =
+            (pfc_inline_tree){cache->calls.items, cache->calls.count,
+                              pfc_map_spans(&reader->dwarf, &reader->spans, &cache->pieces)};
         if (function->was_visited) keep(&reader->dwarf, cache, function);
         function->was_visited = true;
     }
-    return function->calls ? *function->calls : cache->tree;
+    return function->calls ? function->calls : &cache->tree;
 }

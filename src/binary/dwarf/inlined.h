@@ -14,6 +14,7 @@ typedef struct pfc_inlined_call {
 
 typedef struct pfc_inline_tree {
     pfc_inlined_call *calls;
+    uint32_t call_count;
     pfc_span_map innermost;
 } pfc_inline_tree;
 
@@ -29,7 +30,7 @@ pfc_inline_cache pfc_empty_inline_cache(void);
 /* The tree is valid until the next call. A function's first tree is made in the cache, and its
  * second is kept. So addresses in order take the memory of one function, and no order reads a
  * function more than twice. */
-pfc_inline_tree pfc_inlined_calls_of(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *unit,
-                                     pfc_dwarf_function *function, pfc_inline_cache *cache);
+pfc_inline_tree *pfc_inlined_calls_of(pfc_dwarf_function_reader *reader, const pfc_dwarf_unit *unit,
+                                      pfc_dwarf_function *function, pfc_inline_cache *cache);
 
 #endif

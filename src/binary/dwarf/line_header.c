@@ -4,33 +4,38 @@
 
 enum { LNCT_PATH = 1, LNCT_DIRECTORY_INDEX = 2 };
 
+/* Or a directory, which has only a path. */
 typedef struct source_file {
     pfc_bytes path;
     uint64_t directory;
     bool is_joined; /* Whether `path` includes the directory yet. */
 } source_file;
 
+bool pfc_read_line_file(pfc_dwarf *dwarf, pfc_cursor *in, pfc_line_table *table)
+{
+    source_file file = {.path = pfc_read_string(in, "file")};
+    if (file.path.size == 0) return false;
+    file.directory = pfc_read_uleb(in, "file");
+    pfc_read_uleb(in, "file time");
+    pfc_read_uleb(in, "file size");
+    return PFC_DWARF_APPEND(dwarf, &table->files, &file);
+}
+
 /* Up to version 4, entry 0 of both lists is implied, and an empty name ends each. */
 static void read_terminated_lists(pfc_dwarf *dwarf, pfc_cursor *in, pfc_bytes compiled_in,
                                   pfc_line_table *table)
 {
-    pfc_bytes directory = compiled_in;
+    source_file directory = {.path = compiled_in};
     do {
-        pfc_dwarf_append(dwarf, &table->directories, &directory);
-        directory = pfc_read_string(in, "directory");
-    } while (directory.size);
+        PFC_DWARF_APPEND(dwarf, &table->directories, &directory);
+        directory.path = pfc_read_string(in, "directory");
+    } while (directory.path.size);
 
-    for (source_file file = {.is_joined = true}; pfc_dwarf_append(dwarf, &table->files, &file);) {
-        file = (source_file){.path = pfc_read_string(in, "file")};
-        if (file.path.size == 0) return;
-        file.directory = pfc_read_uleb(in, "file");
-        pfc_read_uleb(in, "file time");
-        pfc_read_uleb(in, "file size");
-    }
+    PFC_DWARF_APPEND(dwarf, &table->files, &(source_file){.is_joined = true});
+    while (pfc_read_line_file(dwarf, in, table)) continue;
 }
 
-/* In version 5 each list begins with the format of its entries. `list` holds directories, which
- * are the front of a source_file, or files. */
+/* In version 5 each list begins with the format of its entries. */
 static void read_described_list(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *in,
                                 pfc_dwarf_encoding encoding, pfc_array *list)
 {
@@ -48,16 +53,17 @@ static void read_described_list(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pf
             if (content == LNCT_PATH) file.path = pfc_dwarf_string(dwarf, unit, &value);
             if (content == LNCT_DIRECTORY_INDEX) file.directory = value.number;
         }
-        pfc_dwarf_append(dwarf, list, &file);
+        PFC_DWARF_APPEND(dwarf, list, &file);
     }
 }
 
-void pfc_read_line_header(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, const pfc_dwarf_entry *root,
-                          pfc_line_table *table)
+void pfc_read_line_header(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_line_table *table)
 {
     static const char what[] = "header";
-    if (!pfc_entry_has(root, PFC_AT_STMT_LIST)) return;
-    pfc_cursor in = pfc_dwarf_cursor(dwarf, PFC_DEBUG_LINE, root->values[PFC_AT_STMT_LIST].number);
+    pfc_dwarf_entry root;
+    pfc_read_entry_at(dwarf, unit, unit->root, &root);
+    if (!pfc_entry_has(&root, PFC_AT_STMT_LIST)) return;
+    pfc_cursor in = pfc_dwarf_cursor(dwarf, PFC_DEBUG_LINE, root.values[PFC_AT_STMT_LIST].number);
     pfc_dwarf_encoding *encoding = &table->encoding;
     encoding->address_size = unit->encoding.address_size;
     encoding->offset_size = pfc_read_initial_length(&in);
@@ -72,7 +78,9 @@ void pfc_read_line_header(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, const pf
 
     pfc_focus(&in, header);
     table->instruction_size = pfc_read_u8(&in, what);
-    pfc_take(&in, encoding->version >= 4 ? 2 : 1, what);
+    if (encoding->version >= 4 && pfc_read_u8(&in, what) > 1)
+        pfc_fail(&in, PFC_UNSUPPORTED, "the lines are for a VLIW processor");
+    pfc_take(&in, 1, what);
     table->line_base = (int8_t)pfc_read_u8(&in, what);
     table->line_range = pfc_read_u8(&in, what);
     table->opcode_base = pfc_read_u8(&in, what);
@@ -80,11 +88,10 @@ void pfc_read_line_header(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, const pf
         pfc_fail(&in, PFC_MALFORMED, "the line range or the opcode base is 0");
     table->operand_counts = pfc_read_bytes(&in, table->opcode_base - 1U, what);
 
-    table->directories = PFC_ARRAY_OF(pfc_bytes);
-    table->files = PFC_ARRAY_OF(source_file);
+    table->directories = table->files = PFC_ARRAY_OF(source_file);
     if (!pfc_dwarf_charge(dwarf, &in, 4 * (uint64_t)header.size)) return;
     if (encoding->version < 5) {
-        read_terminated_lists(dwarf, &in, pfc_entry_string(dwarf, unit, root, PFC_AT_COMP_DIR),
+        read_terminated_lists(dwarf, &in, pfc_entry_string(dwarf, unit, &root, PFC_AT_COMP_DIR),
                               table);
     } else {
         read_described_list(dwarf, unit, &in, *encoding, &table->directories);
@@ -107,7 +114,7 @@ static bool is_absolute(pfc_bytes path)
 static pfc_bytes join(pfc_dwarf *dwarf, const pfc_line_table *table, uint64_t index, pfc_bytes path)
 {
     if (is_absolute(path) || index >= table->directories.count) return path;
-    pfc_bytes directory = PFC_ITEMS(table->directories, pfc_bytes)[index];
+    pfc_bytes directory = PFC_ITEMS(table->directories, source_file)[index].path;
     if (directory.size == 0) return path;
     size_t size = directory.size + 1 + path.size;
     pfc_cursor in = pfc_dwarf_cursor(dwarf, PFC_DEBUG_LINE, table->program);

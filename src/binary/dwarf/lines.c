@@ -14,7 +14,7 @@ enum {
     LNS_CONST_ADD_PC = 8,
     LNS_FIXED_ADVANCE_PC = 9
 };
-enum { LNE_END_SEQUENCE = 1, LNE_SET_ADDRESS = 2, LNE_SET_DISCRIMINATOR = 4 };
+enum { LNE_END_SEQUENCE = 1, LNE_SET_ADDRESS = 2, LNE_DEFINE_FILE = 3, LNE_SET_DISCRIMINATOR = 4 };
 enum { LONGEST_FREE_BLOCK = 64 * PFC_LINE_BLOCK_ROWS };
 
 typedef struct sequence {
@@ -30,7 +30,7 @@ typedef struct bookmark {
 typedef enum step { STEP_ROW, STEP_END, STEP_CUT_SHORT } step;
 
 /* Returns whether the sequence ends here. */
-static bool run_extended(pfc_cursor *in, pfc_line_row *row)
+static bool run_extended(pfc_dwarf *dwarf, pfc_line_table *table, pfc_cursor *in, pfc_line_row *row)
 {
     pfc_bytes body = pfc_read_bytes(in, pfc_read_uleb(in, "opcode"), "opcode");
     if (body.size == 0) return false;
@@ -40,6 +40,8 @@ static bool run_extended(pfc_cursor *in, pfc_line_row *row)
         row->address = pfc_read_uint(&operand, (size_t)pfc_min(body.size - 1, 8), "address");
     if (body.data[0] == LNE_SET_DISCRIMINATOR)
         row->place.discriminator = (uint32_t)pfc_read_uleb(&operand, "discriminator");
+    if (body.data[0] == LNE_DEFINE_FILE && table->encoding.version < 5 && !table->map.count)
+        pfc_read_line_file(dwarf, &operand, table); /* On the first run only. */
     return body.data[0] == LNE_END_SEQUENCE;
 }
 
@@ -63,7 +65,7 @@ static void run_standard(const pfc_line_table *table, pfc_cursor *in, uint8_t op
 }
 
 /* Takes `row` to the next one, or to the end of its sequence. */
-static step advance(const pfc_line_table *table, pfc_cursor *in, pfc_line_row *row)
+static step advance(pfc_dwarf *dwarf, pfc_line_table *table, pfc_cursor *in, pfc_line_row *row)
 {
     row->place.discriminator = 0;
     while (pfc_left(in) && pfc_ok(in)) {
@@ -77,7 +79,7 @@ static step advance(const pfc_line_table *table, pfc_cursor *in, pfc_line_row *r
         if (opcode == LNS_COPY) return STEP_ROW;
         if (opcode != LNS_EXTENDED)
             run_standard(table, in, opcode, row);
-        else if (run_extended(in, row))
+        else if (run_extended(dwarf, table, in, row))
             return STEP_END;
     }
     return STEP_CUT_SHORT;
@@ -85,16 +87,16 @@ static step advance(const pfc_line_table *table, pfc_cursor *in, pfc_line_row *r
 
 /* Runs one sequence and adds its bookmarks. Returns its extent, which is empty if it has no rows or
  * no end. */
-static pfc_span run_sequence(pfc_dwarf *dwarf, pfc_line_table *table, pfc_cursor *in)
+PFC_FLAT static pfc_span run_sequence(pfc_dwarf *dwarf, pfc_line_table *table, pfc_cursor *in)
 {
     pfc_line_row row = {.place = {.file = 1, .line = 1}};
     pfc_span extent = {.owner = table->sequences.count};
     size_t count = 0;
     step last;
-    for (; (last = advance(table, in, &row)) == STEP_ROW; count++) {
+    for (; (last = advance(dwarf, table, in, &row)) == STEP_ROW; count++) {
         if (count == 0) extent.start = row.address;
         if (count % PFC_LINE_BLOCK_ROWS == 0)
-            pfc_dwarf_append(dwarf, &table->bookmarks, &(bookmark){row, in->at});
+            PFC_DWARF_APPEND(dwarf, &table->bookmarks, &(bookmark){row, in->at});
     }
     if (count && last == STEP_END) extent.end = row.address;
     return extent;
@@ -124,13 +126,14 @@ void pfc_index_lines(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_line_tabl
             table->bookmarks.count = first;
             continue;
         }
-        pfc_dwarf_append(dwarf, &table->sequences, &found);
+        PFC_DWARF_APPEND(dwarf, &table->sequences, &found);
         if (extent.start > 0)
-            pfc_dwarf_append(dwarf, spans, &extent);
+            PFC_DWARF_APPEND(dwarf, spans, &extent);
         else if (extent.end >= size_at_zero && extent.end < at_zero.end)
             at_zero = extent;
     }
-    if (at_zero.owner != PFC_NONE) pfc_dwarf_append(dwarf, spans, &at_zero);
+    if (at_zero.owner != PFC_NONE) PFC_DWARF_APPEND(dwarf, spans, &at_zero);
+    pfc_reverse_spans(spans);
     table->map = pfc_map_spans(dwarf, spans, &PFC_ARRAY_OF(pfc_span));
 }
 
@@ -154,10 +157,10 @@ static const void *search(const void *items, size_t item_size, uint32_t count, u
     return first;
 }
 
-const pfc_line_row *pfc_line_at(pfc_dwarf *dwarf, const pfc_line_table *table, uint64_t address,
+const pfc_line_row *pfc_line_at(pfc_dwarf *dwarf, pfc_line_table *table, uint64_t address,
                                 pfc_line_block *block, uint64_t *end)
 {
-    uint32_t id = pfc_span_owner(table->map, address, end);
+    uint32_t id = pfc_span_owner(&table->map, address, end);
     if (id == PFC_NONE) return NULL;
     const sequence *found = pfc_array_at(&table->sequences, id);
     const bookmark *start = search(pfc_array_at(&table->bookmarks, found->first_bookmark),
@@ -168,7 +171,7 @@ const pfc_line_row *pfc_line_at(pfc_dwarf *dwarf, const pfc_line_table *table, u
         block->source = start;
         block->count = 0;
         do block->rows[block->count++] = row;
-        while (block->count < PFC_LINE_BLOCK_ROWS && advance(table, &in, &row) == STEP_ROW);
+        while (block->count < PFC_LINE_BLOCK_ROWS && advance(dwarf, table, &in, &row) == STEP_ROW);
         /* Real rows take a few bytes each, and any number of addresses may need them. */
         size_t size = in.at - start->offset;
         if (size > LONGEST_FREE_BLOCK) pfc_dwarf_charge(dwarf, &in, size);

@@ -29,15 +29,17 @@ typedef struct pfc_line_table {
     uint8_t instruction_size, line_range, opcode_base;
     int8_t line_base;
     pfc_bytes operand_counts;
-    pfc_array directories; /* Of pfc_bytes. The first is where the compiler ran. */
+    pfc_array directories; /* The first is where the compiler ran. */
     pfc_array files;
     pfc_array sequences, bookmarks;
     pfc_span_map map; /* To sequences. */
 } pfc_line_table;
 
 /* Reads the header of the table that a unit's root entry names, if it names one. */
-void pfc_read_line_header(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, const pfc_dwarf_entry *root,
-                          pfc_line_table *table);
+void pfc_read_line_header(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_line_table *table);
+
+/* Adds a file as versions 2 to 4 describe it. Returns false for the empty name that ends a list. */
+bool pfc_read_line_file(pfc_dwarf *dwarf, pfc_cursor *in, pfc_line_table *table);
 
 /* The whole path of a file, or nothing if the table has no such file. */
 pfc_bytes pfc_line_file(pfc_dwarf *dwarf, pfc_line_table *table, uint64_t index);
@@ -48,7 +50,7 @@ void pfc_index_lines(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_line_tabl
                      uint64_t size_at_zero, pfc_array *spans);
 
 /* The row for `address`, in `block`, or NULL. Lowers `*end` to where that answer ends. */
-const pfc_line_row *pfc_line_at(pfc_dwarf *dwarf, const pfc_line_table *table, uint64_t address,
+const pfc_line_row *pfc_line_at(pfc_dwarf *dwarf, pfc_line_table *table, uint64_t address,
                                 pfc_line_block *block, uint64_t *end);
 
 #endif

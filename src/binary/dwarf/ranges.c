@@ -11,7 +11,6 @@ enum {
     RLE_START_END,
     RLE_START_LENGTH
 };
-/* A range takes as little as 3 bytes in the file, and about 100 in memory. */
 enum { WORK_PER_RANGE = 16 };
 
 typedef struct reader {
@@ -36,14 +35,13 @@ bool pfc_is_tombstone(const pfc_dwarf_unit *unit, uint64_t start, bool has_code_
 
 static void add(const reader *self, uint64_t start, uint64_t end)
 {
-    if (start >= end) return;
     /* The GNU assembler leaves the Thumb bit in the addresses of its functions. */
     if (self->dwarf->elf.machine == PFC_EM_ARM) {
         start &= ~(uint64_t)1;
         end &= ~(uint64_t)1;
     }
-    if (!pfc_is_tombstone(self->unit, start, self->has_code_at_zero))
-        pfc_dwarf_append(self->dwarf, self->spans, &(pfc_span){start, end, self->owner});
+    if (start < end && !pfc_is_tombstone(self->unit, start, self->has_code_at_zero))
+        PFC_DWARF_APPEND(self->dwarf, self->spans, &(pfc_span){start, end, self->owner});
 }
 
 static void add_relative(const reader *self, uint64_t start, uint64_t end)

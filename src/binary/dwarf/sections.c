@@ -1,8 +1,9 @@
+#include "base/arithmetic.h"
 #include "binary/dwarf/dwarf.h"
 #include "coding/inflate.h"
 
 enum { ELFCOMPRESS_ZLIB = 1, ELFCOMPRESS_ZSTD = 2 };
-enum { WORK_PER_BYTE = 32, WORK_FOR_FREE = 1 << 16 };
+enum { WORK_PER_BYTE = 32, WORK_PER_BYTE_OF_FILE = 512, WORK_FOR_FREE = 1 << 16 };
 
 static const char section_names[PFC_DEBUG_SECTION_COUNT][20] = {
     [PFC_DEBUG_INFO] = ".debug_info",         [PFC_DEBUG_ABBREV] = ".debug_abbrev",
@@ -13,8 +14,12 @@ static const char section_names[PFC_DEBUG_SECTION_COUNT][20] = {
 };
 
 extern inline bool pfc_dwarf_ok(const pfc_dwarf *dwarf);
+extern inline bool pfc_dwarf_append_sized(pfc_dwarf *dwarf, pfc_array *array, const void *item,
+                                          size_t size);
+extern inline bool pfc_dwarf_charge(pfc_dwarf *dwarf, const pfc_cursor *in, uint64_t work);
 
-static pfc_bytes load_section(pfc_dwarf *dwarf, const char *name, pfc_error *err)
+/* `earlier` is the size of those before it, with which it shares the limit on inflation. */
+static pfc_bytes load_section(pfc_dwarf *dwarf, const char *name, uint64_t earlier, pfc_error *err)
 {
     pfc_elf_section section;
     pfc_elf_find_section(&dwarf->elf, pfc_bytes_of(name), &section);
@@ -32,6 +37,9 @@ static pfc_bytes load_section(pfc_dwarf *dwarf, const char *name, pfc_error *err
                  "'llvm-objcopy --decompress-debug-sections' on the file");
     if (method != ELFCOMPRESS_ZLIB)
         pfc_fail_with(&in, PFC_UNSUPPORTED, "compression method {} is unknown", method, 0);
+    uint64_t total = pfc_saturating_add(earlier, size);
+    if (pfc_grows_too_far(dwarf->elf.file.size, total))
+        pfc_fail_with(&in, PFC_LIMIT, "the file would grow over 256 times, to {} bytes", total, 0);
     pfc_bytes stream = pfc_read_bytes(&in, pfc_left(&in), "compressed data");
     return pfc_inflate_new(&in, stream, size, dwarf->arena);
 }
@@ -50,17 +58,19 @@ static const char *explain_absence(const pfc_elf *elf)
 pfc_status pfc_dwarf_open(pfc_dwarf *dwarf, pfc_bytes file, pfc_arena *arena, pfc_error *err)
 {
     *dwarf = (pfc_dwarf){.arena = arena,
-                         .work_left = WORK_FOR_FREE,
                          .units = PFC_ARRAY_OF(pfc_dwarf_unit),
                          .fields = PFC_ARRAY_OF(pfc_dwarf_field)};
     if (pfc_elf_open(&dwarf->elf, file, err)) return err->status;
     if (dwarf->elf.type == PFC_ET_REL)
         return pfc_error_set(err, PFC_UNSUPPORTED,
                              "an object file has no addresses yet; pass the linked program");
+    uint64_t total = 0;
     for (int i = 0; i < PFC_DEBUG_SECTION_COUNT; i++) {
-        dwarf->sections[i] = load_section(dwarf, section_names[i], err);
-        dwarf->work_left += (uint64_t)dwarf->sections[i].size * WORK_PER_BYTE;
+        dwarf->sections[i] = load_section(dwarf, section_names[i], total, err);
+        total += dwarf->sections[i].size;
     }
+    dwarf->work_left =
+        WORK_FOR_FREE + pfc_min(total * WORK_PER_BYTE, (uint64_t)file.size * WORK_PER_BYTE_OF_FILE);
     if (dwarf->sections[PFC_DEBUG_INFO].size == 0)
         pfc_error_set(err, PFC_UNSUPPORTED, explain_absence(&dwarf->elf));
     return err->status;
@@ -97,18 +107,16 @@ bool pfc_dwarf_fits(pfc_dwarf *dwarf, bool fits)
     return fits;
 }
 
-bool pfc_dwarf_append(pfc_dwarf *dwarf, pfc_array *array, const void *item)
+void *pfc_dwarf_grow(pfc_dwarf *dwarf, pfc_array *array)
 {
-    void *place = pfc_array_push(array, dwarf->arena);
-    if (place) memcpy(place, item, array->item_size);
-    return pfc_dwarf_fits(dwarf, place);
+    pfc_cursor in = pfc_dwarf_cursor(dwarf, PFC_DEBUG_INFO, 0);
+    if (!pfc_dwarf_charge(dwarf, &in, (uint64_t)array->count * array->item_size)) return NULL;
+    void *item = pfc_array_extend(array, dwarf->arena, 1);
+    pfc_dwarf_fits(dwarf, item);
+    return item;
 }
 
-bool pfc_dwarf_charge(pfc_dwarf *dwarf, const pfc_cursor *in, uint64_t work)
+void pfc_dwarf_refuse_work(const pfc_cursor *in)
 {
-    if (work > dwarf->work_left)
-        pfc_fail(in, PFC_LIMIT, "the debug info describes far more than its size accounts for");
-    else
-        dwarf->work_left -= work;
-    return pfc_dwarf_ok(dwarf);
+    pfc_fail(in, PFC_LIMIT, "the debug info describes far more than its size accounts for");
 }

@@ -45,25 +45,40 @@ pfc_span_map pfc_map_spans(pfc_dwarf *dwarf, pfc_array *spans, pfc_array *pieces
     pfc_mark mark = pfc_arena_mark(dwarf->arena);
     uint32_t *order = pfc_sorted_ids(dwarf->arena, count, starts_before, spans->items);
     if (!pfc_dwarf_fits(dwarf, fits && order)) return (pfc_span_map){0};
-    pfc_span_map map = {pieces->items, sweep(spans->items, order, count, pieces->items)};
+    pfc_span_map map = {pieces->items, sweep(spans->items, order, count, pieces->items), 0};
     pfc_arena_rewind(dwarf->arena, mark);
     return map;
 }
 
-const pfc_span *pfc_span_from(pfc_span_map map, uint64_t address)
+void pfc_reverse_spans(pfc_array *spans)
 {
-    uint32_t low = 0, high = map.count;
+    pfc_span *items = spans->items;
+    for (uint32_t low = 0, high = spans->count; low + 1 < high; low++, high--) {
+        pfc_span other = items[low];
+        items[low] = items[high - 1];
+        items[high - 1] = other;
+    }
+}
+
+const pfc_span *pfc_span_from(pfc_span_map *map, uint64_t address)
+{
+    uint32_t low = 0, high = map->count, near = map->latest;
+    if (near < high && map->spans[near].start <= address) {
+        low = near;
+        if (near + 1 < high && address < map->spans[near + 1].end) high = near + 1;
+    }
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (map.spans[middle].end <= address)
+        if (map->spans[middle].end <= address)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < map.count ? &map.spans[low] : NULL;
+    map->latest = low;
+    return low < map->count ? &map->spans[low] : NULL;
 }
 
-uint32_t pfc_span_owner(pfc_span_map map, uint64_t address, uint64_t *end)
+uint32_t pfc_span_owner(pfc_span_map *map, uint64_t address, uint64_t *end)
 {
     const pfc_span *span = pfc_span_from(map, address);
     if (!span) return PFC_NONE;

@@ -13,6 +13,7 @@ typedef struct pfc_span {
 typedef struct pfc_span_map {
     const pfc_span *spans;
     uint32_t count;
+    uint32_t latest; /* Where the last search ended. The next often ends there or just after. */
 } pfc_span_map;
 
 /* Linkers leave the debug info of the code that they discard, and move it to address 0 or to the
@@ -27,10 +28,14 @@ void pfc_read_spans(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, const pfc_dwar
  * and of those the last in the array: so an inner scope hides an outer one. */
 pfc_span_map pfc_map_spans(pfc_dwarf *dwarf, pfc_array *spans, pfc_array *pieces);
 
+/* Makes the first of equal spans win instead. Of identical functions, linkers keep the first and
+ * point the debug info of the others at it. */
+void pfc_reverse_spans(pfc_array *spans);
+
 /* The first span that ends above `address`, or NULL. */
-const pfc_span *pfc_span_from(pfc_span_map map, uint64_t address);
+const pfc_span *pfc_span_from(pfc_span_map *map, uint64_t address);
 
 /* The owner of `address`, or PFC_NONE. Lowers `*end` to where that answer ends. */
-uint32_t pfc_span_owner(pfc_span_map map, uint64_t address, uint64_t *end);
+uint32_t pfc_span_owner(pfc_span_map *map, uint64_t address, uint64_t *end);
 
 #endif

@@ -1,41 +1,28 @@
-#include "profcodec/symbolize.h"
+#include "binary/dwarf/symbolizer.h"
 
-#include "binary/dwarf/inlined.h"
+pfc_unit_index *pfc_index_of_unit(pfc_symbolizer *self, uint32_t id)
+{
+    pfc_dwarf *dwarf = &self->reader.dwarf;
+    if (!self->indexes[id]) {
+        pfc_unit_index *index = self->indexes[id] = PFC_NEW(dwarf->arena, pfc_unit_index, 1);
+        if (!pfc_dwarf_fits(dwarf, index)) return NULL;
+        index->unit = pfc_array_at(&dwarf->units, id);
+        index->functions = pfc_dwarf_read_functions(&self->reader, index->unit);
+    }
+    return pfc_dwarf_ok(dwarf) ? self->indexes[id] : NULL;
+}
 
-/* What is known of a unit once an address has needed it. */
-typedef struct unit_index {
-    const pfc_dwarf_unit *unit;
-    pfc_dwarf_function_table functions;
-    pfc_line_table lines;
-} unit_index;
-
-struct pfc_symbolizer {
-    pfc_dwarf_function_reader reader;
-    pfc_span_map units;
-    unit_index **indexes; /* One for each unit, NULL at first. */
-    pfc_inline_cache calls;
-    pfc_line_block rows;
-    pfc_array frames;
-};
-
-/* Returns NULL after a failure. */
-static unit_index *index_of(pfc_symbolizer *self, uint32_t id)
+bool pfc_index_unit_lines(pfc_symbolizer *self, pfc_unit_index *index)
 {
     pfc_dwarf_function_reader *reader = &self->reader;
-    pfc_dwarf *dwarf = &reader->dwarf;
-    if (!self->indexes[id]) {
-        unit_index *index = self->indexes[id] = PFC_NEW(dwarf->arena, unit_index, 1);
-        if (!pfc_dwarf_fits(dwarf, index)) return NULL;
-        const pfc_dwarf_unit *unit = index->unit = pfc_array_at(&dwarf->units, id);
-        pfc_dwarf_entry root;
-        index->functions = pfc_dwarf_read_functions(reader, unit);
-        pfc_read_entry_at(dwarf, unit, unit->root, &root);
-        pfc_read_line_header(dwarf, unit, &root, &index->lines);
-        pfc_index_lines(dwarf, unit, &index->lines,
+    if (!index->has_lines) {
+        index->has_lines = true;
+        pfc_read_line_header(&reader->dwarf, index->unit, &index->lines);
+        pfc_index_lines(&reader->dwarf, index->unit, &index->lines,
                         index->functions.has_code_at_zero ? reader->at_zero.size : 0,
                         &reader->spans);
     }
-    return pfc_dwarf_ok(dwarf) ? self->indexes[id] : NULL;
+    return pfc_dwarf_ok(&reader->dwarf);
 }
 
 /* Where a function really lies at 0, only their entries tell its unit from those of discarded code.
@@ -45,8 +32,22 @@ static void settle_address_zero(pfc_symbolizer *self, pfc_array *claims)
     pfc_span *spans = claims->items;
     for (uint32_t i = 0; i < claims->count; i++) {
         if (spans[i].start > 0) continue;
-        const unit_index *index = index_of(self, spans[i].owner);
+        const pfc_unit_index *index = pfc_index_of_unit(self, spans[i].owner);
         if (!index || !index->functions.has_code_at_zero) spans[i].end = 0;
+    }
+}
+
+/* A unit need not state its addresses, and in DWARF 2 one of several pieces cannot. Its functions
+ * speak for it, unless an empty line table shows that it has only types and data. */
+static void claim_functions(pfc_symbolizer *self, uint32_t id, pfc_array *claims)
+{
+    pfc_dwarf *dwarf = &self->reader.dwarf;
+    pfc_line_table lines = {0};
+    pfc_read_line_header(dwarf, pfc_array_at(&dwarf->units, id), &lines);
+    const pfc_unit_index *index = lines.program < lines.end ? pfc_index_of_unit(self, id) : NULL;
+    for (uint32_t i = 0; index && i < index->functions.map.count; i++) {
+        const pfc_span *span = &index->functions.map.spans[i];
+        PFC_DWARF_APPEND(dwarf, claims, &(pfc_span){span->start, span->end, id});
     }
 }
 
@@ -59,10 +60,15 @@ static void map_units(pfc_symbolizer *self)
         const pfc_dwarf_unit *unit = pfc_array_at(&dwarf->units, id);
         pfc_dwarf_entry root;
         pfc_read_entry_at(dwarf, unit, unit->root, &root);
-        pfc_read_spans(dwarf, unit, &root, self->reader.at_zero.size > 0, id, &claims);
+        if (pfc_entry_has(&root, PFC_AT_HIGH_PC) || pfc_entry_has(&root, PFC_AT_RANGES))
+            pfc_read_spans(dwarf, unit, &root, self->reader.at_zero.size > 0, id, &claims);
+        else if (root.shape.tag == PFC_TAG_COMPILE_UNIT && !unit->is_split)
+            claim_functions(self, id, &claims);
     }
     settle_address_zero(self, &claims);
     self->units = pfc_map_spans(dwarf, &claims, &PFC_ARRAY_OF(pfc_span));
+    for (uint32_t i = 0; i < self->units.count; i++)
+        PFC_ITEMS(dwarf->units, pfc_dwarf_unit)[self->units.spans[i].owner].has_code = true;
 }
 
 pfc_status pfc_symbolizer_open(pfc_symbolizer **symbolizer, pfc_bytes elf, pfc_arena *arena,
@@ -77,44 +83,58 @@ pfc_status pfc_symbolizer_open(pfc_symbolizer **symbolizer, pfc_bytes elf, pfc_a
     pfc_dwarf_list_units(dwarf);
     self->calls = pfc_empty_inline_cache();
     self->frames = PFC_ARRAY_OF(pfc_source_frame);
-    self->indexes = PFC_NEW(arena, unit_index *, dwarf->units.count);
+    self->indexes = PFC_NEW(arena, pfc_unit_index *, dwarf->units.count);
     if (pfc_dwarf_fits(dwarf, self->indexes)) map_units(self);
     if (pfc_dwarf_ok(dwarf)) *symbolizer = self;
     return pfc_dwarf_report(dwarf, err);
 }
 
-static void add_frame(pfc_symbolizer *self, unit_index *index, pfc_named_entry *function,
-                      pfc_source_place place)
-{
-    pfc_dwarf *dwarf = &self->reader.dwarf;
-    pfc_dwarf_function_name name = function ? pfc_entry_name(&self->reader, index->unit, function)
-                                            : (pfc_dwarf_function_name){0};
-    pfc_source_frame frame = {.name = name.text,
-                              .guid = name.guid,
-                              .file = pfc_line_file(dwarf, &index->lines, place.file),
-                              .line = place.line,
-                              .column = place.column,
-                              .line_offset = place.line - name.first_line,
-                              .discriminator = place.discriminator};
-    pfc_dwarf_append(dwarf, &self->frames, &frame);
-}
-
-static void add_frames(pfc_symbolizer *self, unit_index *index, uint64_t address, uint64_t *end)
+bool pfc_place_at(pfc_symbolizer *self, pfc_unit_index *index, uint64_t address,
+                  pfc_source_place *place, uint64_t *end)
 {
     const pfc_line_row *row =
         pfc_line_at(&self->reader.dwarf, &index->lines, address, &self->rows, end);
-    pfc_source_place place = row ? row->place : (pfc_source_place){.file = PFC_NONE};
-    uint32_t id = pfc_span_owner(index->functions.map, address, end);
+    *place = row ? row->place : (pfc_source_place){.file = PFC_NONE};
+    return row;
+}
+
+pfc_source_frame pfc_frame_at(pfc_symbolizer *self, pfc_unit_index *index,
+                              const pfc_dwarf_function_name *name, pfc_source_place place)
+{
+    return (pfc_source_frame){.name = name->text,
+                              .guid = name->guid,
+                              .file = pfc_line_file(&self->reader.dwarf, &index->lines, place.file),
+                              .line = place.line,
+                              .column = place.column,
+                              .line_offset = place.line - name->first_line,
+                              .discriminator = place.discriminator};
+}
+
+static void add_frame(pfc_symbolizer *self, pfc_unit_index *index, pfc_named_entry *function,
+                      pfc_source_place place)
+{
+    pfc_dwarf_function_name name = function ? pfc_entry_name(&self->reader, index->unit, function)
+                                            : (pfc_dwarf_function_name){0};
+    pfc_source_frame frame = pfc_frame_at(self, index, &name, place);
+    PFC_DWARF_APPEND(&self->reader.dwarf, &self->frames, &frame);
+}
+
+static void add_frames(pfc_symbolizer *self, pfc_unit_index *index, uint64_t address, uint64_t *end)
+{
+    pfc_source_place place;
+    bool has_row = pfc_place_at(self, index, address, &place, end);
+    uint32_t id = pfc_span_owner(&index->functions.map, address, end);
     if (id == PFC_NONE) {
-        if (row) add_frame(self, index, NULL, place);
+        if (has_row) add_frame(self, index, NULL, place);
         return;
     }
     pfc_dwarf_function *function = &index->functions.functions[id];
-    pfc_inline_tree tree = pfc_inlined_calls_of(&self->reader, index->unit, function, &self->calls);
-    for (id = pfc_span_owner(tree.innermost, address, end); id != PFC_NONE;
-         id = tree.calls[id].parent) {
-        add_frame(self, index, &tree.calls[id].callee, place);
-        place = tree.calls[id].place;
+    pfc_inline_tree *tree =
+        pfc_inlined_calls_of(&self->reader, index->unit, function, &self->calls);
+    for (id = pfc_span_owner(&tree->innermost, address, end); id != PFC_NONE;
+         id = tree->calls[id].parent) {
+        add_frame(self, index, &tree->calls[id].callee, place);
+        place = tree->calls[id].place;
     }
     add_frame(self, index, &function->entry, place);
 }
@@ -123,10 +143,11 @@ pfc_status pfc_symbolize(pfc_symbolizer *symbolizer, uint64_t address, pfc_inlin
                          pfc_error *err)
 {
     uint64_t end = UINT64_MAX;
-    uint32_t id = pfc_span_owner(symbolizer->units, address, &end);
-    unit_index *index = id == PFC_NONE ? NULL : index_of(symbolizer, id);
+    uint32_t id = pfc_span_owner(&symbolizer->units, address, &end);
+    pfc_unit_index *index = id == PFC_NONE ? NULL : pfc_index_of_unit(symbolizer, id);
     symbolizer->frames.count = 0;
-    if (index) add_frames(symbolizer, index, address, &end);
+    if (index && pfc_index_unit_lines(symbolizer, index))
+        add_frames(symbolizer, index, address, &end);
     *chain = (pfc_inline_chain){.end = UINT64_MAX};
     if (pfc_dwarf_report(&symbolizer->reader.dwarf, err)) return err->status;
     *chain = (pfc_inline_chain){symbolizer->frames.items, symbolizer->frames.count, end};
@@ -138,11 +159,11 @@ pfc_status pfc_next_code_range(pfc_symbolizer *symbolizer, uint64_t address, pfc
 {
     pfc_dwarf *dwarf = &symbolizer->reader.dwarf;
     *range = (pfc_code_range){0};
-    for (const pfc_span *claim; (claim = pfc_span_from(symbolizer->units, address));) {
-        unit_index *index = index_of(symbolizer, claim->owner);
+    for (const pfc_span *claim; (claim = pfc_span_from(&symbolizer->units, address));) {
+        pfc_unit_index *index = pfc_index_of_unit(symbolizer, claim->owner);
         if (!index) break;
         if (address < claim->start) address = claim->start;
-        const pfc_span *span = pfc_span_from(index->functions.map, address);
+        const pfc_span *span = pfc_span_from(&index->functions.map, address);
         if (span && span->start < claim->end) {
             pfc_dwarf_function *function = &index->functions.functions[span->owner];
             pfc_dwarf_function_name name =

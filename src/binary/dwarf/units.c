@@ -2,6 +2,7 @@
 #include "binary/dwarf/dwarf.h"
 
 enum { UT_COMPILE = 1, UT_PARTIAL = 3, UT_SKELETON = 4 };
+enum { LANG_MIPS_ASSEMBLER = 0x8001 }; /* Assemblers use it for every processor. */
 
 extern inline bool pfc_entry_has(const pfc_dwarf_entry *entry, pfc_attribute attribute);
 extern inline uint64_t pfc_entry_number(const pfc_dwarf_entry *entry, pfc_attribute attribute);
@@ -108,6 +109,7 @@ static void read_root(pfc_dwarf *dwarf, pfc_dwarf_unit *unit)
     unit->addr_base = pfc_entry_number(&root, PFC_AT_ADDR_BASE);
     unit->rnglists_base = pfc_entry_number(&root, PFC_AT_RNGLISTS_BASE);
     unit->is_split = pfc_entry_has(&root, PFC_AT_DWO_NAME);
+    unit->is_assembly = pfc_entry_number(&root, PFC_AT_LANGUAGE) == LANG_MIPS_ASSEMBLER;
     if (pfc_entry_has(&root, PFC_AT_LOW_PC))
         unit->base_address = pfc_dwarf_address(dwarf, unit, &root.values[PFC_AT_LOW_PC]);
 }
@@ -121,6 +123,6 @@ void pfc_dwarf_list_units(pfc_dwarf *dwarf)
         /* A length of 0 is a linker's padding. */
         if (pfc_left(&in) == 0 || !read_header(dwarf, &in, &unit)) continue;
         read_root(dwarf, &unit);
-        pfc_dwarf_append(dwarf, &dwarf->units, &unit);
+        PFC_DWARF_APPEND(dwarf, &dwarf->units, &unit);
     }
 }

@@ -175,12 +175,12 @@ void pfc_skip_values(pfc_dwarf *dwarf, const pfc_dwarf_unit *unit, pfc_cursor *i
 uint64_t pfc_dwarf_item(pfc_dwarf *dwarf, pfc_debug_section section, uint64_t base, uint64_t index,
                         uint8_t size)
 {
-    uint64_t offset = pfc_saturating_add(base, pfc_saturating_mul(index, size));
-    pfc_cursor in = pfc_dwarf_cursor(dwarf, section, offset);
-    uint64_t item;
-    if (pfc_ok(&in) && read_quickly(&in, (pfc_form_rule){PFC_FORM_NUMBER, size}, &item))
+    uint64_t offset = pfc_saturating_add(base, pfc_saturating_mul(index, size)), item;
+    pfc_cursor in = {dwarf->sections[section], (size_t)offset, .big_endian = dwarf->elf.big_endian};
+    if (offset < in.file.size && read_quickly(&in, (pfc_form_rule){PFC_FORM_NUMBER, size}, &item))
         return item;
-    return pfc_read_uint(&in, size, "table entry");
+    pfc_cursor checked = pfc_dwarf_cursor(dwarf, section, offset);
+    return pfc_read_uint(&checked, size, "table entry");
 }
 
 void pfc_dwarf_refuse_supplement(pfc_dwarf *dwarf)

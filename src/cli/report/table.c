@@ -47,6 +47,13 @@ static bool row_is_before(const void *context, uint32_t a, uint32_t b)
                              pfc_tree_name_of(self->tree, second->function)) < 0;
 }
 
+static size_t count_continuation_bytes(pfc_bytes utf8)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < utf8.size; at++) count += (utf8.data[at] & 0xc0) == 0x80;
+    return count;
+}
+
 /* `file.c:12`, or else `+3` for the third line below the function's first. Returns its width. */
 static size_t put_source(pfc_sink *out, const pfc_call_tree *tree, const row *entry)
 {
@@ -58,7 +65,9 @@ static size_t put_source(pfc_sink *out, const pfc_call_tree *tree, const row *en
     } else if (function->file) {
         bool has_line = place && place->line;
         uint32_t line = has_line ? place->line : function->first_line;
-        pfc_put_bytes(out, pfc_tree_base_name(tree, has_line ? place->file : function->file));
+        pfc_bytes file = pfc_tree_base_name(tree, has_line ? place->file : function->file);
+        pfc_put_bytes(out, file);
+        start += count_continuation_bytes(file);
         if (line) cli_print(out, ":%u", line);
     } else {
         PFC_PUT(out, "-");

@@ -46,6 +46,7 @@ uint32_t pfc_tree_add_string(pfc_call_tree *tree, pfc_bytes text)
 
 uint32_t pfc_tree_add_function(pfc_call_tree *tree, uint64_t key, pfc_bytes name, pfc_bytes file)
 {
+    if (tree->status != PFC_OK) return 0;
     uint32_t id = need_id(tree, pfc_set_intern(&tree->functions, tree->arena, &key));
     if (tree->status != PFC_OK) return 0;
     pfc_tree_function *function = pfc_tree_function_at(tree, id);

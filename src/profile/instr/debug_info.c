@@ -81,7 +81,7 @@ static void add_variable(finder *self, const variable *found)
                                  .hash = found->hash,
                                  .counters_address = found->address,
                                  .counter_count = (uint32_t)pfc_min(found->counters, UINT32_MAX)};
-        pfc_dwarf_append(&self->dwarf, &self->probes, &probe);
+        PFC_DWARF_APPEND(&self->dwarf, &self->probes, &probe);
     } else if (found->bitmap_bits) {
         bitmap bits = key_of(self, found->function);
         bits.address = found->address;

@@ -16,6 +16,7 @@ typedef struct converter {
     uint32_t *place_of; /* By frame: its place + 1, or 0. */
     /* By path. `owner_of` is 1 more than the first record that has an allocation site there. */
     uint32_t *owner_of, *node_of;
+    uint32_t *sites_seen; /* By path, in its owner. */
 } converter;
 
 /* Marks the paths that allocations use, as opposed to call sites, with a node that is not the root.
@@ -55,6 +56,29 @@ static void add_nodes(const converter *self)
     }
 }
 
+/* A record has a context once for each frame of its function among those inlined at the leaf. */
+static uint32_t count_copies(const pfc_memprof_builder *heap, const pfc_built_site *site)
+{
+    enum { DEEPEST_INLINING = 1024 };
+    uint64_t function = pfc_builder_record_at(heap, site->record)->function;
+    uint32_t copies = 0;
+    for (uint32_t id = site->stack, depth = 0; id != PFC_ROOT && depth <= DEEPEST_INLINING;
+         depth++) {
+        const pfc_path *path = pfc_path_at(&heap->stacks, id);
+        pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_builder_frame_at(heap, path->label));
+        copies += frame.function == function;
+        id = frame.is_inline ? path->parent : PFC_ROOT;
+    }
+    return copies ? copies : 1;
+}
+
+static bool is_copy(const converter *self, const pfc_built_site *site)
+{
+    if (self->owner_of[site->stack] != site->record + 1U) return true;
+    uint32_t seen = self->sites_seen[site->stack]++;
+    return seen && seen % count_copies(self->heap, site);
+}
+
 static void add_context(const converter *self, const pfc_built_site *site)
 {
     const pfc_memprof_builder *heap = self->heap;
@@ -63,7 +87,7 @@ static void add_context(const converter *self, const pfc_built_site *site)
         pfc_memprof_frame frame = {pfc_builder_record_at(heap, site->record)->function, PFC_NONE, 0,
                                    0};
         node = pfc_tree_add_node(self->tree, PFC_ROOT, add_place(self->tree, frame));
-    } else if (self->owner_of[site->stack] != site->record + 1U) {
+    } else if (is_copy(self, site)) {
         return;
     }
     uint64_t values[PFC_HEAP_METRICS] = {0};
@@ -88,10 +112,10 @@ void pfc_tree_add_heap(pfc_call_tree *tree, const pfc_memprof_builder *heap, boo
                       is_live,
                       PFC_NEW(scratch, uint32_t, heap->frames.array.count),
                       PFC_NEW(scratch, uint32_t, paths),
+                      PFC_NEW(scratch, uint32_t, paths),
                       PFC_NEW(scratch, uint32_t, paths)};
-    if (pfc_tree_need(
-            tree, self.place_of && self.owner_of && self.node_of &&
-                      pfc_array_reserve(&tree->nodes, tree->arena, tree->nodes.count + paths))) {
+    if (pfc_tree_need(tree, self.place_of && self.owner_of && self.node_of && self.sites_seen &&
+                                pfc_array_reserve(&tree->nodes, tree->arena, paths))) {
         mark_used_paths(&self);
         add_nodes(&self);
         for (uint32_t link = 1; link <= heap->sites.count; link++)

@@ -1,6 +1,7 @@
-/* Profiles name places by hash and offset, and DWARF by address, so this walks the whole program
- * and looks each of its frames up in the tree. */
+/* Profiles name places by hash and offset, and DWARF by address, so this surveys the program and
+ * looks its frames up in the tree. */
 #include "base/scan.h"
+#include "binary/dwarf/survey.h"
 #include "format/sample/model.h"
 #include "profile/report/trees.h"
 
@@ -9,19 +10,23 @@
 typedef struct namesakes {
     uint64_t key;
     uint32_t first;
+    uint32_t missing; /* Under the name alone: its functions and places still to find. */
 } namesakes;
 
 typedef struct progress {
     uint32_t next_namesake;
+    uint32_t name;        /* The list under its name alone. */
+    uint32_t stated_file; /* As the profile has it. */
     bool is_found, is_certain;
 } progress;
 
 typedef struct locator {
+    pfc_surveyor surveyor;
     pfc_call_tree *tree;
     pfc_set lists;
     progress *functions;
     uint32_t functions_left, places_left;
-    bool has_files;
+    bool has_files, has_columns, has_plain_lines;
     /* Paths are long and come in runs. */
     const uint8_t *last_path;
     uint32_t last_file;
@@ -32,27 +37,47 @@ static uint64_t key_within(uint64_t guid, pfc_bytes path)
     return guid + pfc_hash_bytes(pfc_base_name(path));
 }
 
-static bool index_functions(locator *self, pfc_arena *scratch)
+static namesakes *list_at(const locator *self, uint32_t id)
+{
+    return &PFC_ITEMS(self->lists.array, namesakes)[id];
+}
+
+static bool index_function(locator *self, uint32_t id, pfc_arena *scratch)
 {
     const pfc_call_tree *tree = self->tree;
-    self->functions = PFC_NEW(scratch, progress, tree->functions.array.count);
-    if (!self->functions || !pfc_set_reserve(&self->lists, scratch, tree->functions.array.count))
-        return false;
-    for (uint32_t id = 0; id < tree->functions.array.count; id++) {
-        const pfc_tree_function *function = pfc_tree_function_at(tree, id);
-        uint64_t guid =
-            function->name ? pfc_memprof_guid(pfc_tree_name_of(tree, id)) : function->key;
-        if (function->file) guid = key_within(guid, pfc_string_at(&tree->strings, function->file));
-        self->has_files |= function->file != 0;
-        namesakes *list =
-            pfc_array_at(&self->lists.array, pfc_set_intern(&self->lists, scratch, &guid));
-        self->functions[id] = (progress){list->first, false, false};
-        list->first = id + 1;
+    const pfc_tree_function *function = pfc_tree_function_at(tree, id);
+    uint64_t key = function->name ? pfc_memprof_guid(pfc_tree_name_of(tree, id)) : function->key;
+    uint32_t name = pfc_set_intern(&self->lists, scratch, &key), list = name;
+    if (function->file) {
+        key = key_within(key, pfc_string_at(&tree->strings, function->file));
+        list = pfc_set_intern(&self->lists, scratch, &key);
+        self->has_files = true;
     }
+    if (name == PFC_NONE || list == PFC_NONE) return false;
+    self->functions[id] =
+        (progress){list_at(self, list)->first, name, function->file, false, false};
+    list_at(self, list)->first = id + 1;
+    list_at(self, name)->missing++;
+    return true;
+}
+
+static bool index_tree(locator *self, pfc_arena *scratch)
+{
+    const pfc_call_tree *tree = self->tree;
     self->functions_left = tree->functions.array.count;
+    self->functions = PFC_NEW_RAW(scratch, progress, self->functions_left);
+    if (!self->functions || !pfc_set_reserve(&self->lists, scratch, self->functions_left))
+        return false;
+    for (uint32_t id = 0; id < self->functions_left; id++)
+        if (!index_function(self, id, scratch)) return false;
     for (uint32_t id = 0; id < tree->places.array.count; id++) {
         const pfc_tree_place *place = pfc_tree_place_at(tree, id);
-        self->places_left += place->line_offset != PFC_NONE && !place->is_located;
+        if (place->line_offset == PFC_NONE || place->is_located) continue;
+        list_at(self, self->functions[place->function].name)->missing++;
+        self->places_left++;
+        bool is_plain = place->column == 0 && place->line_offset <= PFC_SAMPLE_MAX_OFFSET;
+        self->has_plain_lines |= is_plain;
+        self->has_columns |= !is_plain;
     }
     return true;
 }
@@ -75,11 +100,23 @@ static bool locate_place(locator *self, const pfc_source_frame *frame, pfc_tree_
     place->is_located = true;
     place->file = file_of(self, frame);
     place->line = frame->line;
+    list_at(self, self->functions[key.function].name)->missing--;
     self->places_left--;
     return true;
 }
 
-/* Of static functions that share a name, the one that has a place of the profile's is the one. */
+/* Whether a file, as the compiler was given it, is the end of a whole path. */
+static bool is_same_file(pfc_bytes stated, pfc_bytes path)
+{
+    while (pfc_consume(&stated, PFC_TEXT("./")) || pfc_consume(&stated, PFC_TEXT("../"))) continue;
+    if (stated.size > path.size) return false;
+    size_t start = path.size - stated.size;
+    return pfc_bytes_equal(stated, pfc_bytes_from(path, start)) &&
+           pfc_base_name(pfc_bytes_head(path, start)).size == 0;
+}
+
+/* Static functions may share a name. The right one has a place of the profile's, or lies in the
+ * file that the profile states. Until that one turns up, the first stands in. */
 static void locate_function(locator *self, const pfc_source_frame *frame, uint32_t id)
 {
     pfc_call_tree *tree = self->tree;
@@ -87,15 +124,21 @@ static void locate_function(locator *self, const pfc_source_frame *frame, uint32
     /* MemProf keeps columns. Sample profiles do not, and cut offsets short. */
     pfc_tree_place exact = {.function = id, frame->line_offset, frame->column};
     pfc_tree_place coarse = {.function = id, frame->line_offset & PFC_SAMPLE_MAX_OFFSET};
-    bool has_place = locate_place(self, frame, exact);
-    has_place |= locate_place(self, frame, coarse);
+    bool is_right = self->has_columns && locate_place(self, frame, exact);
+    is_right |= self->has_plain_lines && locate_place(self, frame, coarse);
 
     pfc_tree_function *function = pfc_tree_function_at(tree, id);
     if (!function->name) function->name = pfc_tree_add_string(tree, frame->name);
-    if (frame->line == 0 || state->is_certain || (state->is_found && !has_place)) return;
-    self->functions_left -= !state->is_found;
+    if (frame->line == 0 || state->is_certain) return;
+    if (state->stated_file)
+        is_right = is_same_file(pfc_string_at(&tree->strings, state->stated_file), frame->file);
+    if (state->is_found && !is_right) return;
+    if (state->stated_file ? is_right : !state->is_found) {
+        list_at(self, state->name)->missing--;
+        self->functions_left--;
+    }
     state->is_found = true;
-    state->is_certain = has_place;
+    state->is_certain = is_right;
     function->file = file_of(self, frame);
     function->first_line = frame->line - frame->line_offset;
 }
@@ -104,60 +147,34 @@ static void locate_namesakes(locator *self, const pfc_source_frame *frame, uint6
 {
     uint32_t list = pfc_set_find(&self->lists, &key);
     if (list == PFC_NONE) return;
-    for (uint32_t link = PFC_ITEMS(self->lists.array, namesakes)[list].first; link;
+    for (uint32_t link = list_at(self, list)->first; link;
          link = self->functions[link - 1].next_namesake)
         locate_function(self, frame, link - 1);
 }
 
-static void locate_frame(locator *self, const pfc_source_frame *frame)
+static bool is_missing(pfc_surveyor *surveyor, uint64_t guid)
 {
-    if (frame->name.size == 0) return;
+    const locator *self = (const locator *)surveyor;
+    uint32_t list = pfc_set_find(&self->lists, &guid);
+    return list != PFC_NONE && list_at(self, list)->missing;
+}
+
+static bool locate_frame(pfc_surveyor *surveyor, const pfc_source_frame *frame)
+{
+    locator *self = (locator *)surveyor;
     locate_namesakes(self, frame, frame->guid);
     if (self->has_files) locate_namesakes(self, frame, key_within(frame->guid, frame->file));
+    return self->tree->status == PFC_OK && (self->functions_left || self->places_left);
 }
 
 uint32_t pfc_tree_locate(pfc_call_tree *tree, pfc_symbolizer *symbolizer, pfc_arena *scratch,
                          pfc_error *err)
 {
     pfc_mark mark = pfc_arena_mark(scratch);
-    locator self = {.tree = tree, .lists = PFC_SET_OF(namesakes, sizeof(uint64_t))};
-    pfc_inline_chain chain = {0};
-    if (tree->status == PFC_OK) pfc_tree_need(tree, index_functions(&self, scratch));
-    while (tree->status == PFC_OK && chain.end != UINT64_MAX &&
-           (self.functions_left || self.places_left))
-        if (pfc_symbolize(symbolizer, chain.end, &chain, err) == PFC_OK)
-            for (size_t i = 0; i < chain.count; i++) locate_frame(&self, &chain.frames[i]);
+    locator self = {
+        {is_missing, locate_frame}, tree, .lists = PFC_SET_OF(namesakes, sizeof(uint64_t))};
+    if (tree->status == PFC_OK && pfc_tree_need(tree, index_tree(&self, scratch)))
+        pfc_survey(symbolizer, &self.surveyor, err);
     pfc_arena_rewind(scratch, mark);
     return self.places_left;
-}
-
-void pfc_tree_name_from_symbols(pfc_call_tree *tree, const pfc_elf *elf)
-{
-    uint32_t nameless = 0;
-    for (uint32_t id = 0; id < tree->functions.array.count; id++)
-        nameless += !pfc_tree_function_at(tree, id)->name;
-    for (uint32_t index = 0; nameless && index < elf->symbol_count; index++) {
-        pfc_elf_symbol symbol = pfc_elf_symbol_at(elf, index);
-        if (symbol.type != PFC_STT_FUNC || symbol.name.size == 0) continue;
-        uint64_t guid = pfc_memprof_guid(symbol.name);
-        uint32_t id = pfc_set_find(&tree->functions, &guid);
-        if (id == PFC_NONE || pfc_tree_function_at(tree, id)->name) continue;
-        pfc_tree_function_at(tree, id)->name = pfc_tree_add_string(tree, symbol.name);
-        nameless--;
-    }
-}
-
-void pfc_tree_shorten_names(pfc_call_tree *tree)
-{
-    for (uint32_t id = 0; id < tree->functions.array.count; id++) {
-        pfc_bytes name = pfc_tree_name_of(tree, id);
-        size_t end = pfc_find(name, PFC_TEXT(".__uniq."));
-        if (end == 0 || end == name.size) continue;
-        pfc_bytes rest = name = pfc_bytes_head(name, end);
-        uint64_t size;
-        if (pfc_consume(&rest, PFC_TEXT("_ZL")) && pfc_consume_number(&rest, 10, &size) &&
-            size > 0 && size <= rest.size)
-            name = pfc_bytes_head(rest, (size_t)size);
-        pfc_tree_function_at(tree, id)->name = pfc_tree_add_string(tree, name);
-    }
 }

@@ -1,6 +1,7 @@
 /* Stacks of addresses, straight from a device's sampler. Unlike a sample profile they count each
  * sample once, and they keep the library code that has no debug info. */
 #include "base/radix.h"
+#include "coding/md5.h"
 #include "profile/report/trees.h"
 
 /* An address's frames: `count` places from `first` on, the outermost first. */
@@ -53,7 +54,7 @@ static void add_frame(converter *self, uint64_t address, const pfc_source_frame 
     pfc_bytes name = frame->name.size ? frame->name : symbol_name_at(self, address);
     uint32_t first_line = frame->line - frame->line_offset;
     /* The line sets apart static functions of one name. */
-    uint32_t function = pfc_tree_add_function(tree, pfc_hash_bytes(name) + first_line, name,
+    uint32_t function = pfc_tree_add_function(tree, pfc_md5(name) + first_line, name,
                                               frame->line ? frame->file : PFC_TEXT(""));
     uint32_t id =
         pfc_tree_add_place(tree, function, frame->line ? frame->line_offset : PFC_NONE, 0);

@@ -1,7 +1,8 @@
-/* Symbolizes a whole program, lists its functions, and looks for its counters. */
+/* Symbolizes a whole program, lists its functions, surveys its places, and looks for its counters.
+ */
 #include "harness.h"
 #include "profcodec/instr.h"
-#include "profcodec/symbolize.h"
+#include "profile/report/trees.h"
 
 enum { MOST_RUNS = 4096 };
 
@@ -41,13 +42,33 @@ static void walk(pfc_symbolizer *symbolizer, pfc_error *err)
         REQUIRE(range.start < range.end && range.end > at);
 }
 
+/* A survey finds every place that an address leads to. `stride` leaves some functions out. */
+static void locate(pfc_symbolizer *symbolizer, uint64_t stride, pfc_error *err)
+{
+    pfc_call_tree tree;
+    pfc_inline_chain chain = {0};
+    pfc_tree_init(&tree, &pfc_sample_metric, 1, fresh_arena(1));
+    for (size_t count = 0; chain.end != UINT64_MAX && count < MOST_RUNS; count++) {
+        if (pfc_symbolize(symbolizer, chain.end, &chain, err) != PFC_OK) continue;
+        for (const pfc_source_frame *at = chain.frames; at < chain.frames + chain.count; at++)
+            if (at->name.size && at->guid % stride == 0)
+                pfc_tree_add_place(
+                    &tree, pfc_tree_add_function(&tree, at->guid, PFC_TEXT(""), PFC_TEXT("")),
+                    at->line_offset, at->column);
+    }
+    REQUIRE(pfc_tree_locate(&tree, symbolizer, fresh_arena(2), err) == 0 || tree.status ||
+            err->status);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     pfc_bytes file = {data, size};
     pfc_error err = {0};
     pfc_symbolizer *symbolizer;
-    if (pfc_symbolizer_open(&symbolizer, file, fresh_arena(0), &err) == PFC_OK)
+    if (pfc_symbolizer_open(&symbolizer, file, fresh_arena(0), &err) == PFC_OK) {
         walk(symbolizer, &err);
+        locate(symbolizer, 1 + size % 3, &err);
+    }
     require_explained(&err, size);
 
     pfc_instr_program program = {0};

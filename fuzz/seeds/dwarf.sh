@@ -12,3 +12,6 @@ seed gcc-5 arm-none-eabi-gcc -mthumb -gdwarf-5 "$shapes"
 seed gcc-zlib arm-none-eabi-gcc -mthumb -gdwarf-3 -gz "$shapes"
 seed counters clang-22 -fuse-ld=lld --target=thumbv7m-none-eabi -g -Xclang -fprofile-instrument=clang \
     -mllvm -profile-correlate=debug-info "$ROOT/tests/fixtures/debug_info/other.cpp"
+seed clang-64 clang-22 -fuse-ld=lld --target=aarch64_be-none-elf -gdwarf-4 -gdwarf64 -gz=zlib "$shapes"
+seed gcc-2 arm-none-eabi-gcc -mthumb -gdwarf-2 -gstrict-dwarf -ffunction-sections "$shapes"
+seed rare clang-22 -fuse-ld=lld -static "$ROOT/tests/fixtures/symbolize/rare.S"

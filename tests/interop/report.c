@@ -133,6 +133,47 @@ TEST static_functions_of_one_name_keep_their_own_counts_and_files(void)
     PASS();
 }
 
+TEST static_functions_in_files_of_one_name_keep_their_own_lines(void)
+{
+    ASSERT_SHELL("mkdir -p one two build\n"
+                 "echo 'static void step(void) {} void a(void) { step(); step(); }' >one/é.c\n"
+                 "printf 'void a(void);\\nstatic void step(void) {}\\n' >two/é.c\n"
+                 "echo 'int main(void) { a(); step(); step(); step(); }' >>two/é.c\n"
+                 "cd build; clang-22 -g -fprofile-generate ../one/é.c ../two/é.c\n"
+                 "LLVM_PROFILE_FILE=raw ./a.out\n"
+                 "profcodec report raw --binary-file a.out" SAME "7 counts\n\n"
+                 "Self  Share  Source  Function\n"
+                 "   3  42.9%%  é.c:2   step\n"
+                 "   2  28.6%%  é.c:1   step\n"
+                 "   1  14.3%%  é.c:1   a\n"
+                 "   1  14.3%%  é.c:3   main\n" END);
+    PASS();
+}
+
+/* LLVM then gives that function's record the context twice. */
+TEST a_function_inlined_into_itself_allocates_once(void)
+{
+    ASSERT_SHELL("clang-22 -O2 -g -fmemory-profile -no-pie -Wl,--build-id "
+                 "$FIXTURES/report/callback.c -o callback\n"
+                 "MEMPROF_OPTIONS=log_path=stdout ./callback >callback.raw\n"
+                 "llvm-profdata-22 merge callback.raw --profiled-binary callback -o once\n"
+                 "profcodec merge once once -o twice\n"
+                 "folded() { profcodec report $1 --binary-file callback --format=folded; }\n"
+                 "folded callback.raw | has '^main;with;inner;with 100$'\n"
+                 "folded once | has '^main;with;inner;with 100$'\n"
+                 "folded twice | has '^main;with;inner;with 200$'");
+    PASS();
+}
+
+TEST a_function_that_is_only_inlined_is_found(void)
+{
+    ASSERT_SHELL(LINE_OF
+                 "printf 'with:7:0\\n 5: 7\\n' >with.prof\n"
+                 "profcodec report with.prof --binary-file callback |\n"
+                 "  has \"callback.c:$(line_of malloc $FIXTURES/report/callback.c)  with$\"");
+    PASS();
+}
+
 TEST a_file_of_two_kinds_reports_either(void)
 {
     ASSERT_SHELL(
@@ -224,6 +265,9 @@ int main(int argc, char **argv)
     RUN_TEST(samples_that_are_also_in_a_base_profile_count_once);
     RUN_TEST(hashed_samples_get_names_and_lines_from_the_program);
     RUN_TEST(static_functions_of_one_name_keep_their_own_counts_and_files);
+    RUN_TEST(static_functions_in_files_of_one_name_keep_their_own_lines);
+    RUN_TEST(a_function_inlined_into_itself_allocates_once);
+    RUN_TEST(a_function_that_is_only_inlined_is_found);
     RUN_TEST(a_file_of_two_kinds_reports_either);
     RUN_TEST(names_stay_text);
     RUN_TEST(a_picture_of_any_profile_is_small);

@@ -39,6 +39,7 @@ static const char *const builds[] = {
     CLANG_THUMB "-O2 -g -Wl,--section-start=.boot=0x20000000" CXX_PROGRAM,
     "gcc -O2 -gdwarf-5 -fdebug-types-section" COLLECT CXX_PROGRAM,
     "gcc -O2 -gdwarf-2" CXX_PROGRAM,
+    "gcc -O2 -gdwarf-2 -gstrict-dwarf -fno-reorder-blocks-and-partition" COLLECT CXX_PROGRAM,
     "gcc -O2 -gdwarf-4 -flto" CXX_PROGRAM,
     GCC_THUMB "-Os -gdwarf-5 -mbig-endian -gz" COLLECT CXX_PROGRAM,
 };
@@ -81,6 +82,28 @@ TEST code_ranges_are_those_of_the_symbol_table(void)
     PASS();
 }
 
+TEST rare_forms_and_opcodes_agree(void)
+{
+    ASSERT_SHELL(TOOLS "build() { " CLANG "-static -nostdlib $FIXTURES/symbolize/rare.S $@; }\n"
+                       "build -o rare; agree rare; has /sources/defined.c rare.expected\n"
+                       "build -DSUPPLEMENT; refuses 'before .dwz -m' symbolize a.out ranges\n"
+                       "build -DVLIW; refuses VLIW symbolize a.out <rare.addresses");
+    PASS();
+}
+
+/* With gold, llvm-symbolizer gives one function's name with the other's line. */
+TEST folded_functions_have_the_name_and_lines_of_the_first(void)
+{
+    ASSERT_SHELL(TOOLS "printf 'int %%s(int x) { return 3 * x; }\\n' first second >twins.c\n"
+                       "for linker in lld gold; do\n"
+                       "  clang-22 -O2 -g -ffunction-sections -shared -nostdlib -fuse-ld=$linker "
+                       "-Wl,-Bsymbolic,--icf=all twins.c -o twins\n"
+                       "  llvm-nm-22 twins | awk '/second/ { print $1 }' | symbolize twins >got\n"
+                       "  has '^first$' got; has 'start line: 1$' got; has ' Line: 1$' got\n"
+                       "done");
+    PASS();
+}
+
 TEST unusable_programs_get_advice(void)
 {
     ASSERT_SHELL(TOOLS
@@ -120,7 +143,10 @@ TEST cycles_and_entries_of_no_size_do_not_hang(void)
                        "refuses 'line range' ask NO_LINE_RANGE\n"
                        "for fault in EMPTY_VALUES EMPTY_DIRECTORIES SHARED_RANGES; do\n"
                        "  refuses 'far more than its size accounts for' ask $fault\n"
-                       "done");
+                       "done\n"
+                       "ask MANY_UNITS | has '^sound$'\n"
+                       "llvm-objcopy-22 --compress-debug-sections=zlib a.out packed\n"
+                       "(ulimit -t 2; refuses 'far more than its size' symbolize packed ranges)");
     PASS();
 }
 
@@ -145,6 +171,8 @@ int main(int argc, char **argv)
     RUN_TEST(the_thumb_bit_changes_nothing);
     RUN_TEST(the_order_of_addresses_changes_nothing);
     RUN_TEST(code_ranges_are_those_of_the_symbol_table);
+    RUN_TEST(rare_forms_and_opcodes_agree);
+    RUN_TEST(folded_functions_have_the_name_and_lines_of_the_first);
     RUN_TEST(unusable_programs_get_advice);
     RUN_TEST(cycles_and_entries_of_no_size_do_not_hang);
     GREATEST_MAIN_END();

@@ -5,4 +5,4 @@ $(BUILD)/tests/bench/symbolize: $(LIBRARY) \
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $(filter %.o,$^) $(LIBRARY) -o $@
 
-$(BUILD)/tests/interop/symbolize.result bench: $(BUILD)/tests/bench/symbolize
+$(call results_of,$(wildcard tests/interop/symbolize*.c)) bench: $(BUILD)/tests/bench/symbolize

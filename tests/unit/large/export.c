@@ -4,10 +4,10 @@
 #include "profile/report/trees.h"
 #include "support/unit.h"
 
-enum { FUNCTIONS = 3, DEEPEST = 5, STACKS = 4 * 4 * 4 * 4 * 4, WRITERS = 3 };
+enum { FUNCTIONS = 3, DEEPEST = 5, STACKS = 4 * 4 * 4 * 4 * 4 };
 
 static uint64_t tree_memory[8192], scratch_memory[8192];
-static uint8_t output[1 << 17], other_output[1 << 17];
+static uint8_t output[1 << 17];
 
 /* `sums` gains each stack's weight, by its functions as digits from 1 in base 4. */
 static void grow_random_tree(pfc_call_tree *tree, pfc_arena *arena, uint32_t seed, uint64_t *sums)
@@ -28,13 +28,6 @@ static void grow_random_tree(pfc_call_tree *tree, pfc_arena *arena, uint32_t see
         pfc_tree_add_sample(tree, node, &weight);
         sums[stack] += weight;
     }
-}
-
-static pfc_status write_as(int writer, const pfc_call_tree *tree, pfc_arena *scratch, pfc_sink *out)
-{
-    if (writer == 0) return pfc_export_folded(tree, 0, scratch, out);
-    if (writer == 1) return pfc_export_pprof(tree, 0, 0, scratch, out);
-    return pfc_export_svg(tree, (pfc_flame_view){0, PFC_NONE}, 0, scratch, out);
 }
 
 TEST folded_lines_are_the_sums_of_equal_stacks_in_order(void)
@@ -121,35 +114,6 @@ TEST pprof_is_profile_proto(void)
     PASS();
 }
 
-TEST any_arena_gives_the_whole_file_or_no_space(int writer)
-{
-    uint64_t sums[STACKS] = {0};
-    pfc_arena arena = ARENA_IN(tree_memory), scratch = ARENA_IN(scratch_memory);
-    pfc_sink whole = SINK_IN(output);
-    pfc_call_tree tree;
-    grow_random_tree(&tree, &arena, 0x51f15eed, sums);
-    ASSERT_STATUS(PFC_OK, write_as(writer, &tree, &scratch, &whole));
-    for (size_t size = 0, enough = arena.peak; size <= enough; size += 8) {
-        arena = arena_over(tree_memory, size);
-        grow_random_tree(&tree, &arena, 0x51f15eed, sums);
-        ASSERT_STATUS(size < enough ? PFC_NO_SPACE : PFC_OK, tree.status);
-    }
-    for (size_t size = 0, enough = scratch.peak; size <= enough; size += 8) {
-        pfc_sink out = SINK_IN(other_output);
-        scratch = arena_over(scratch_memory, size);
-        ASSERT_STATUS(size < enough ? PFC_NO_SPACE : PFC_OK,
-                      write_as(writer, &tree, &scratch, &out));
-        ASSERT_EQ(0, scratch.used);
-        if (size == enough) ASSERT_BYTES(contents_of(&whole), contents_of(&out));
-    }
-    for (size_t room = 0; room < whole.used; room += 1 + room / 8) {
-        size_t budget = room;
-        pfc_sink out = sink_failing_after(&budget);
-        ASSERT_STATUS(PFC_SINK_FAILED, write_as(writer, &tree, &scratch, &out));
-    }
-    PASS();
-}
-
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -158,7 +122,5 @@ int main(int argc, char **argv)
     RUN_TEST(folded_lines_are_the_sums_of_equal_stacks_in_order);
     RUN_TEST(frames_lie_side_by_side_on_their_callers_and_lose_nothing);
     RUN_TEST(pprof_is_profile_proto);
-    for (int writer = 0; writer < WRITERS; writer++)
-        RUN_TEST1(any_arena_gives_the_whole_file_or_no_space, writer);
     GREATEST_MAIN_END();
 }

@@ -43,12 +43,6 @@ PFC_APART static inline bool step(const pfc_table *table, pfc_table_walk *walk,
     return pfc_ok(&in);
 }
 
-/* 0 marks an empty bucket: the file's header lives there. */
-static uint64_t chain_offset(const pfc_table *table, size_t bucket)
-{
-    return pfc_load_u64(table->file.data + table->buckets_at + bucket * sizeof(uint64_t));
-}
-
 static bool is_same(const uint8_t *found, pfc_bytes key)
 {
     if (PFC_FOR_SPEED && key.size == 8) return pfc_load_u64(found) == pfc_load_u64(key.data);
@@ -59,7 +53,7 @@ PFC_FLAT pfc_status pfc_table_find(const pfc_table *table, uint64_t hash, pfc_by
                                    pfc_bytes *value, pfc_error *err)
 {
     if (err->status != PFC_OK) return err->status;
-    uint64_t at = chain_offset(table, (size_t)hash & table->bucket_mask);
+    uint64_t at = pfc_table_chain_at(table, hash);
     pfc_table_walk walk = {at > table->file.size ? table->file.size : (size_t)at, 0, 0};
     pfc_table_item item;
     for (bool has_more = walk.at; has_more; has_more = walk.left_in_chain) {
@@ -86,7 +80,7 @@ pfc_status pfc_table_check(const pfc_table *table, pfc_error *err)
     pfc_table_walk walk = {.at = table->payload_at};
     pfc_table_item item;
     for (size_t bucket = 0; bucket <= table->bucket_mask && pfc_ok(&in); bucket++) {
-        uint64_t chain_at = chain_offset(table, bucket);
+        uint64_t chain_at = pfc_table_chain_at(table, bucket);
         if (chain_at == 0) continue;
         in.at = table->buckets_at + bucket * sizeof(uint64_t);
         if (chain_at != walk.at)

@@ -3,6 +3,8 @@
 #include "format/container.h"
 #include "format/table_read.h"
 
+enum { FETCHED_SITES = 8 };
+
 static const char section[] = "MemProf";
 
 PFC_APART pfc_cursor pfc_memprof_cursor(const pfc_memprof *profile, const uint8_t *at,
@@ -136,13 +138,12 @@ void pfc_memprof_fail_too_deep(const pfc_cursor *in)
     pfc_fail_with(in, PFC_LIMIT, "a call stack is deeper than {} frames", PFC_MEMPROF_MAX_DEPTH, 0);
 }
 
-/* Reads the radix array's word that lies `words` past the site's place, and moves past it. */
-PFC_APART static inline uint32_t read_radix_word(pfc_memprof_site *site, uint32_t words,
-                                                 pfc_error *err)
+/* Reads the radix array's word that lies `words` past the site's place, and moves past it. Outside
+ * the array that is -1, which is neither a length nor an index. */
+PFC_APART static inline uint32_t read_radix_word(pfc_memprof_site *site, uint32_t words)
 {
-    const uint8_t *end = pfc_memprof_part(site->profile, PFC_RADIX_RECORD_ITEMS);
-    if (site->at > end || words >= (size_t)(end - site->at) / 4)
-        return pfc_memprof_fail_missing(site, err);
+    ptrdiff_t left = pfc_memprof_part(site->profile, PFC_RADIX_RECORD_ITEMS) - site->at;
+    if (left < 4 || words > (size_t)(left - 4) / 4) return UINT32_MAX;
     site->at += 4 * (size_t)words + 4;
     return pfc_load_u32(site->at - 4);
 }
@@ -163,7 +164,8 @@ static void read_site(pfc_cursor *in, pfc_memprof_site *site)
         site->at = pfc_take(in, 8, "record");
     } else {
         site->at = pfc_memprof_part(profile, PFC_RADIX_ARRAY);
-        site->depth = read_radix_word(site, pfc_load_u32(pfc_take(in, 4, "record")), in->err);
+        site->depth = read_radix_word(site, pfc_load_u32(pfc_take(in, 4, "record")));
+        if (site->depth >> 31) pfc_memprof_fail_missing(site, in->err);
     }
     site->callee_count = 0;
     if (!site->is_call)
@@ -190,11 +192,32 @@ inline bool pfc_memprof_read_site(pfc_memprof_record *record, pfc_memprof_site *
     return left && pfc_ok(&in);
 }
 
+/* Stacks lie all over the file, so waiting for them one by one would be most of a record's time.
+ * Callees make the guess at a site's place wrong, which only wastes a fetch. */
+static void fetch_stacks(const pfc_memprof_record *record, const pfc_memprof_site *site)
+{
+    const pfc_memprof *profile = record->profile;
+    const pfc_table *stacks = &profile->tables[PFC_STACK_TABLE];
+    bool is_radix = profile->stack_form == PFC_STACK_RADIX;
+    size_t rest = site->is_call ? 8 * (size_t)profile->has_extras : profile->info_size;
+    size_t size = (is_radix ? 4 : 8) + rest;
+    size_t count = record->sites_left < FETCHED_SITES ? record->sites_left : FETCHED_SITES;
+    for (size_t at = 0; count-- > 0 && at + 8 <= record->rest.size; at += size) {
+        uint64_t name = pfc_load_u64(record->rest.data + at);
+        pfc_table_fetch(&profile->tables[PFC_RECORD_TABLE],
+                        is_radix ? profile->parts[PFC_RADIX_ARRAY] + 4 * (name & UINT32_MAX)
+                                 : pfc_table_chain_at(stacks, name));
+    }
+}
+
 PFC_FLAT bool pfc_memprof_next_site(pfc_memprof_record *record, pfc_memprof_site *site,
                                     pfc_error *err)
 {
     pfc_bytes ids;
+    bool is_due = record->sites_left % (FETCHED_SITES / 2) == 0;
     if (!pfc_memprof_read_site(record, site, err)) return false;
+    if (PFC_FOR_SPEED && is_due && site->profile->stack_form != PFC_STACK_INLINE)
+        fetch_stacks(record, site);
     if (site->profile->stack_form != PFC_STACK_BY_ID) return true;
     if (find(&site->profile->tables[PFC_STACK_TABLE], site->at, &ids, err) != PFC_OK)
         return pfc_memprof_fail_missing(site, err);
@@ -207,7 +230,8 @@ void pfc_memprof_site_info(const pfc_memprof_site *site, pfc_memprof_info *info)
 {
     const pfc_memprof *profile = site->profile;
     const uint8_t *value = site->values;
-    memset(info, 0, sizeof *info);
+    PFC_UNROLL /* GCC's memset of this size is a slow string instruction. */
+        for (size_t field = 0; field < PFC_MEMPROF_FIELD_END; field++) info->values[field] = 0;
     info->schema = profile->schema;
     for (size_t i = 0; i < profile->field_count; i++) {
         uint8_t field = profile->field_ids[i * sizeof(uint64_t)];
@@ -224,26 +248,28 @@ uint64_t pfc_memprof_site_callee(const pfc_memprof_site *site, size_t index)
 
 /* ---- Frames ---- */
 
-inline uint32_t pfc_memprof_read_frame_index(pfc_memprof_site *site, pfc_error *err)
+inline uint32_t pfc_memprof_read_frame_index(pfc_memprof_site *site)
 {
     /* A negative word jumps forward by its magnitude. A second one is no frame's index. */
-    uint32_t word = read_radix_word(site, 0, err);
-    return word >> 31 ? read_radix_word(site, ~word, err) : word;
+    uint32_t word = read_radix_word(site, 0);
+    return word >> 31 ? read_radix_word(site, ~word) : word;
 }
 
-/* Steps over a site's next frame, and returns its bytes or NULL. */
-static const uint8_t *find_frame(pfc_memprof_site *site, pfc_error *err)
+/* Each steps over a site's next frame, and returns its bytes or NULL. */
+
+static const uint8_t *find_in_array(pfc_memprof_site *site)
 {
     const pfc_memprof *profile = site->profile;
-    if (profile->stack_form == PFC_STACK_RADIX) {
-        size_t index = pfc_memprof_read_frame_index(site, err);
-        size_t end = profile->parts[PFC_RADIX_ARRAY];
-        if (index > end / 16) return NULL;
-        size_t at = profile->parts[PFC_RADIX_FRAMES] + index * PFC_FRAME_SIZE;
-        return at + PFC_FRAME_SIZE > end ? NULL : profile->tables[PFC_RECORD_TABLE].file.data + at;
-    }
+    size_t index = pfc_memprof_read_frame_index(site), end = profile->parts[PFC_RADIX_ARRAY];
+    if (index > end / 16) return NULL;
+    size_t at = profile->parts[PFC_RADIX_FRAMES] + index * PFC_FRAME_SIZE;
+    return at + PFC_FRAME_SIZE > end ? NULL : profile->tables[PFC_RECORD_TABLE].file.data + at;
+}
+
+static const uint8_t *find_in_table(pfc_memprof_site *site, pfc_error *err)
+{
     pfc_bytes bytes;
-    if (find(&profile->tables[PFC_FRAME_TABLE], site->at, &bytes, err) != PFC_OK) return NULL;
+    if (find(&site->profile->tables[PFC_FRAME_TABLE], site->at, &bytes, err) != PFC_OK) return NULL;
     site->at += sizeof(uint64_t);
     return bytes.size == PFC_FRAME_SIZE ? bytes.data : NULL;
 }
@@ -252,45 +278,52 @@ bool pfc_memprof_next_frame(pfc_memprof_site *site, pfc_memprof_frame *frame, pf
 {
     if (site->depth == 0) return false;
     site->depth--;
-    const uint8_t *bytes = find_frame(site, err);
+    const uint8_t *bytes = site->profile->stack_form == PFC_STACK_RADIX ? find_in_array(site)
+                                                                        : find_in_table(site, err);
     if (!bytes) return pfc_memprof_fail_missing(site, err);
     *frame = pfc_memprof_decode_frame(bytes);
     return err->status == PFC_OK;
 }
 
-/* Takes frames from the radix array for as long as all is well. The rest, and the words for what
- * is wrong, are left to pfc_memprof_next_frame. */
-static size_t take_radix_frames(pfc_memprof_site *site, pfc_memprof_frame *frames, size_t count)
+/* Each takes frames for as long as all is well, and returns how many. The rest, and the words for
+ * what is wrong, are left to pfc_memprof_next_frame. */
+
+static size_t take_from_array(pfc_memprof_site *site, pfc_memprof_frame *frames, size_t count)
 {
-    const pfc_memprof *profile = site->profile;
-    const uint8_t *array = pfc_memprof_part(profile, PFC_RADIX_FRAMES), *at = site->at;
-    const uint8_t *last = pfc_memprof_part(profile, PFC_RADIX_RECORD_ITEMS) - 4;
-    ptrdiff_t known = (pfc_memprof_part(profile, PFC_RADIX_ARRAY) - array) / PFC_FRAME_SIZE;
+    /* Copies stay in registers, where no store of a frame can reach them. */
+    const pfc_memprof profile = *site->profile;
+    pfc_memprof_site ahead = {.profile = &profile, .at = site->at};
+    const uint8_t *at = site->at, *bytes;
     size_t taken = 0;
-    for (; taken < count && at <= last; taken++, at += 4) {
-        int64_t word = (int32_t)pfc_load_u32(at);
-        if (word < 0) {
-            if (-4 * word > last - at) break;
-            const uint8_t *target = at - 4 * word;
-            word = (int32_t)pfc_load_u32(target);
-            if (word < 0 || word >= known) break;
-            at = target;
-        } else if (word >= known) {
-            break;
-        }
-        frames[taken] = pfc_memprof_decode_frame(array + word * PFC_FRAME_SIZE);
-    }
+    for (; taken < count && (bytes = find_in_array(&ahead)); at = ahead.at)
+        frames[taken++] = pfc_memprof_decode_frame(bytes);
     site->at = at;
-    site->depth -= taken;
     return taken;
 }
 
-size_t pfc_memprof_next_frames(pfc_memprof_site *site, pfc_memprof_frame *frames, size_t capacity,
-                               pfc_error *err)
+static size_t take_from_table(pfc_memprof_site *site, pfc_memprof_frame *frames, size_t count)
+{
+    const pfc_table table = site->profile->tables[PFC_FRAME_TABLE];
+    const uint8_t *ids = site->at, *bytes;
+    size_t taken = 0;
+    for (size_t i = 0; i < count; i++)
+        pfc_table_fetch(&table, pfc_table_chain_at(&table, pfc_load_u64(ids + 8 * i)));
+    while (taken < count &&
+           (bytes = pfc_table_glance(&table, pfc_load_u64(ids + 8 * taken), PFC_FRAME_SIZE)))
+        frames[taken++] = pfc_memprof_decode_frame(bytes);
+    site->at += 8 * taken;
+    return taken;
+}
+
+PFC_FLAT size_t pfc_memprof_next_frames(pfc_memprof_site *site, pfc_memprof_frame *frames,
+                                        size_t capacity, pfc_error *err)
 {
     size_t count = site->depth < capacity ? site->depth : capacity, taken = 0;
-    if (PFC_FOR_SPEED && site->profile->stack_form == PFC_STACK_RADIX && err->status == PFC_OK)
-        taken = take_radix_frames(site, frames, count);
+    if (PFC_FOR_SPEED && err->status == PFC_OK) {
+        taken = site->profile->stack_form == PFC_STACK_RADIX ? take_from_array(site, frames, count)
+                                                             : take_from_table(site, frames, count);
+        site->depth -= taken;
+    }
     while (taken < count && pfc_memprof_next_frame(site, &frames[taken], err)) taken++;
     return taken;
 }

@@ -19,8 +19,9 @@ pfc_cursor pfc_memprof_cursor(const pfc_memprof *profile, const uint8_t *at, pfc
 /* As pfc_memprof_next_site, but leaves a PFC_STACK_BY_ID site at its stack's key. */
 bool pfc_memprof_read_site(pfc_memprof_record *record, pfc_memprof_site *site, pfc_error *err);
 
-/* Steps over a site's next frame in the radix array, and returns its index in the frame array. */
-uint32_t pfc_memprof_read_frame_index(pfc_memprof_site *site, pfc_error *err);
+/* Steps over a site's next frame in the radix array, and returns its index in the frame array,
+ * which the caller checks. */
+uint32_t pfc_memprof_read_frame_index(pfc_memprof_site *site);
 
 /* For a site whose key or index names nothing. Returns false. */
 bool pfc_memprof_fail_missing(const pfc_memprof_site *site, pfc_error *err);

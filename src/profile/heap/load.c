@@ -22,8 +22,7 @@ typedef struct loader {
     pfc_error *err;
     pfc_set frames, stacks;
     pfc_array frame_array;
-    uint32_t
-        *stack_from; /* By word of the radix array: the stack that starts there, or PFC_ROOT. */
+    uint32_t *stack_from; /* By radix word: the stack that starts there, or PFC_ROOT. */
     pfc_array steps, callees;
 } loader;
 
@@ -117,7 +116,7 @@ static uint32_t read_frame(loader *self, pfc_memprof_site *site)
 {
     site->depth--;
     if (self->profile->stack_form != PFC_STACK_RADIX) return look_up(self, &self->frames, site);
-    uint32_t index = pfc_memprof_read_frame_index(site, self->err);
+    uint32_t index = pfc_memprof_read_frame_index(site);
     if (index < self->frame_array.count) return PFC_ITEMS(self->frame_array, uint32_t)[index];
     pfc_memprof_fail_missing(site, self->err);
     return PFC_NONE;

@@ -47,7 +47,8 @@ PFC_MUST_USE pfc_status pfc_memprof_reserve(pfc_memprof_builder *builder,
  * PFC_NO_SPACE  The capacity or the arena is used up.
  * PFC_LIMIT     The stack is deeper than PFC_MEMPROF_MAX_DEPTH. */
 
-/* A value too large for a field that files keep in 32 bits is written as UINT32_MAX. */
+/* A value too large for a field that files keep in 32 bits is written as UINT32_MAX. For a
+ * larger AllocCount, add parts of it to builders of their own and merge those. */
 PFC_MUST_USE pfc_status pfc_memprof_add_allocation(pfc_memprof_builder *builder, uint64_t function,
                                                    const pfc_memprof_frame *frames, size_t depth,
                                                    const pfc_memprof_info *info);
@@ -84,15 +85,16 @@ PFC_MUST_USE pfc_status pfc_memprof_load_yaml(pfc_memprof_builder *builder, pfc_
 typedef struct pfc_memprof_merger {
     pfc_memprof_builder total;
     /* Private. */
-    pfc_set sites, callees;
+    pfc_set sites, callees, uncapped;
     uint32_t inputs;
 } pfc_memprof_merger;
 
 void pfc_memprof_merger_init(pfc_memprof_merger *merger, pfc_arena *arena);
 
 /* Adds `weight` times `input`. Where a function has the same stack in both, totals add and
- * saturate, minima and maxima are kept, and callees are united. PFC_NO_SPACE leaves a part added.
- */
+ * saturate, minima and maxima are kept, and callees are united. An AllocCount stops at UINT32_MAX,
+ * and total lifetimes and densities then shrink with it, so that their means hold.
+ * PFC_NO_SPACE leaves a part added. */
 PFC_MUST_USE pfc_status pfc_memprof_merge(pfc_memprof_merger *merger,
                                           const pfc_memprof_builder *input, uint64_t weight);
 

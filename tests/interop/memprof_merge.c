@@ -17,12 +17,28 @@ TEST totals_saturate_and_extremes_are_kept(void)
 {
     ASSERT_SHELL(TOOLS "with() { sed \"10s/2/$1\\n          MinSize: $2\\n          MaxSize: $3/; "
                        "12s/600000/$4/\" $SMALL; }\n"
-                       "with 4294967295 8 9 18446744073709551615 >a.yaml\n"
+                       "with 2 8 9 18446744073709551615 >a.yaml\n"
                        "with 5 4 6 1 >b.yaml\n"
                        "profcodec merge a.yaml b.yaml -o sum\n"
-                       "[ \"$(value_of AllocCount sum)\" = '4294967295 6' ]\n"
+                       "[ \"$(value_of AllocCount sum)\" = '7 6' ]\n"
                        "[ \"$(value_of TotalLifetime sum)\" = '18446744073709551615 14' ]\n"
                        "[ \"$(value_of MinSize sum) $(value_of MaxSize sum)\" = '4 0 9 0' ]");
+    PASS();
+}
+
+/* Blocks that live 150 s are not cold. With three times the lifetime for one count they would be.
+ */
+TEST a_count_past_32_bits_keeps_its_means(void)
+{
+    ASSERT_SHELL(TOOLS "sed '10s/2/4294967295/; 12s/600000/644245094250000/' $SMALL >a.yaml\n"
+                       "profcodec merge a.yaml a.yaml a.yaml -o sum 2>messages\n"
+                       "has 'AllocCount stops at 2\\^32 - 1 in 1 allocation' messages\n"
+                       "[ \"$(value_of AllocCount sum)\" = '4294967295 9' ]\n"
+                       "[ \"$(value_of TotalLifetime sum)\" = '644245094250000 21' ]\n"
+                       "[ \"$(value_of TotalSize sum)\" = '12884902188 144' ]\n"
+                       "llvm-profdata-22 show --memory sum | has 'cold contexts: 0'\n"
+                       "profcodec merge a.yaml a.yaml a.yaml $SMALL -o forward\n"
+                       "profcodec merge $SMALL --weighted-input=3,a.yaml -o - | cmp - forward");
     PASS();
 }
 
@@ -82,7 +98,10 @@ TEST a_version_that_drops_something_says_what(void)
                        "[ ! -s messages ]\n"
                        "profcodec merge out --memprof-version=3 -o out 2>messages\n"
                        "has 'dropped [0-9]+ callee GUIDs' messages\n"
-                       "has 'dropped the data-access profile' messages");
+                       "has 'dropped the data-access profile' messages\n"
+                       "sed '10s/$/\\n          MinSize: 8/' $SMALL | profcodec merge - "
+                       "--memprof-version=4 -o out 2>&1 |\n"
+                       "  has 'only --memprof-full-schema keeps: MinSize$' ");
     PASS();
 }
 
@@ -94,7 +113,8 @@ TEST counters_and_heap_share_a_file(void)
               "profcodec merge counts.proftext $SMALL -o - | cmp theirs -\n"
               "profcodec merge theirs theirs -o twice\n"
               "[ \"$(value_of AllocCount twice)\" = '4 6' ]\n"
-              "llvm-profdata-22 show twice | has 'Maximum function count: 10$' ");
+              "llvm-profdata-22 show twice | has 'Maximum function count: 10$'\n"
+              "refuses 'add --llvm=19' profcodec merge theirs --memprof-version=1 -o never");
     PASS();
 }
 
@@ -142,6 +162,7 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(equal_contexts_combine_with_their_weights);
     RUN_TEST(totals_saturate_and_extremes_are_kept);
+    RUN_TEST(a_count_past_32_bits_keeps_its_means);
     RUN_TEST(zeros_that_fill_a_schema_are_no_minima);
     RUN_TEST(a_bucket_that_overflows_is_named);
     RUN_TEST(a_huge_name_may_be_used_once_and_a_path_often);

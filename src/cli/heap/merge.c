@@ -82,7 +82,7 @@ bool cli_heap_add(cli_heap_merge *merge, cli_input *input)
 typedef struct contents {
     pfc_memprof_schema nonzero_fields;
     uint64_t callees;
-    uint32_t data;
+    uint32_t data, capped_counts;
 } contents;
 
 /* It looks for values only in `fields`. */
@@ -93,7 +93,11 @@ static contents survey(const pfc_memprof_builder *builder, pfc_memprof_schema fi
         const pfc_built_site *site = pfc_builder_follow(builder, link);
         if (site->kind == PFC_CALL) {
             found.callees += site->callee_count;
-        } else if (site->schema & fields & ~found.nonzero_fields) {
+            continue;
+        }
+        found.capped_counts +=
+            *pfc_builder_field(builder, site, PFC_MEMPROF_ALLOC_COUNT) == UINT32_MAX;
+        if (site->schema & fields & ~found.nonzero_fields) {
             pfc_memprof_info info;
             pfc_builder_get_info(builder, site, &info);
             for (uint32_t field = 1; field < PFC_MEMPROF_FIELD_END; field++)
@@ -211,6 +215,10 @@ void cli_heap_finish(cli_heap_merge *merge, pfc_indexed_parts *parts)
         choose_container(parts, version);
     if (target && target->number <= PFC_LLVM_LAST_WITHOUT_DENSITY) supply_extremes(merge, target);
 
+    if (found.capped_counts)
+        cli_warn("AllocCount stops at 2^32 - 1 in %u allocation sites; their bytes and their mean "
+                 "lifetimes and densities are kept",
+                 found.capped_counts);
     /* A dump has every field whether or not its author wants them. */
     pfc_memprof_schema lost =
         found.nonzero_fields & (merge->indexed_fields | merge->yaml_fields) & ~schema;

@@ -70,6 +70,16 @@ void pfc_memprof_combine(pfc_memprof_info *info, const pfc_memprof_info *other, 
     info->schema |= other->schema;
 }
 
+void pfc_memprof_cap_count(pfc_memprof_info *info)
+{
+    static const uint8_t scaled[] = {PFC_MEMPROF_ALLOC_COUNT, PFC_MEMPROF_TOTAL_LIFETIME,
+                                     PFC_MEMPROF_TOTAL_ACCESS_DENSITY,
+                                     PFC_MEMPROF_TOTAL_LIFETIME_ACCESS_DENSITY};
+    uint64_t count = info->values[PFC_MEMPROF_ALLOC_COUNT];
+    for (size_t i = 0; count > UINT32_MAX && i < PFC_COUNT(scaled); i++)
+        info->values[scaled[i]] = pfc_mul_div(info->values[scaled[i]], UINT32_MAX, count);
+}
+
 void pfc_memprof_forget_padding(pfc_memprof_info *info)
 {
     const uint64_t *values = info->values;

@@ -11,6 +11,10 @@ uint32_t pfc_memprof_field_named(pfc_bytes name);
  * order in which blocks are added. */
 void pfc_memprof_combine(pfc_memprof_info *info, const pfc_memprof_info *other, uint64_t weight);
 
+/* Files hold an AllocCount of at most UINT32_MAX. Cuts a larger one to that, and with it the totals
+ * that are divided by it, so that the means and the class stay. Bytes and accesses stay whole. */
+void pfc_memprof_cap_count(pfc_memprof_info *info);
+
 /* A file has one schema, so a block that was never given a field holds 0 there. A MaxSize of 0
  * beside a TotalSize gives such a block away: this takes its zeros out of its schema. */
 void pfc_memprof_forget_padding(pfc_memprof_info *info);

@@ -16,10 +16,17 @@ typedef struct callee_key {
     uint64_t site, callee;
 } callee_key;
 
+/* The true sum of a site whose count has outgrown the builder. */
+typedef struct uncapped {
+    uint32_t slot;
+    pfc_memprof_info sum;
+} uncapped;
+
 void pfc_memprof_merger_init(pfc_memprof_merger *merger, pfc_arena *arena)
 {
     *merger = (pfc_memprof_merger){.sites = PFC_SET_OF(slot, offsetof(slot, link)),
-                                   .callees = PFC_SET_OF(callee_key, sizeof(callee_key))};
+                                   .callees = PFC_SET_OF(callee_key, sizeof(callee_key)),
+                                   .uncapped = PFC_SET_OF(uncapped, sizeof(uint32_t))};
     pfc_memprof_init(&merger->total, arena);
 }
 
@@ -58,6 +65,30 @@ static bool add_callee(pfc_memprof_merger *merger, uint32_t link, uint64_t calle
     return true;
 }
 
+static bool add_info(pfc_memprof_merger *merger, slot *place, const pfc_memprof_info *added,
+                     uint64_t weight)
+{
+    pfc_memprof_builder *total = &merger->total;
+    pfc_built_site *known = pfc_builder_follow(total, place->link);
+    pfc_array *sums = &merger->uncapped.array;
+    uint32_t key = (uint32_t)(place - PFC_ITEMS(merger->sites.array, slot));
+    uint32_t id = pfc_set_find(&merger->uncapped, &key);
+    pfc_memprof_info sum =
+        id == PFC_NONE ? (pfc_memprof_info){0} : PFC_ITEMS(*sums, uncapped)[id].sum;
+    if (known && id == PFC_NONE) pfc_builder_get_info(total, known, &sum);
+    pfc_memprof_combine(&sum, added, weight);
+    if (sum.values[PFC_MEMPROF_ALLOC_COUNT] > UINT32_MAX) {
+        id = pfc_set_intern(&merger->uncapped, total->growth, &key);
+        if (id == PFC_NONE) return false;
+        PFC_ITEMS(*sums, uncapped)[id].sum = sum;
+        pfc_memprof_cap_count(&sum);
+    }
+    if (known) return pfc_builder_set_info(total, known, &sum);
+    uint64_t function = pfc_builder_record_at(total, place->key.record)->function;
+    place->link = pfc_builder_add_allocation(total, function, place->key.stack, &sum) + 1;
+    return place->link;
+}
+
 static bool merge_site(pfc_memprof_merger *merger, const pfc_memprof_builder *input,
                        const pfc_built_site *site, uint32_t stack, uint64_t weight)
 {
@@ -72,15 +103,10 @@ static bool merge_site(pfc_memprof_merger *merger, const pfc_memprof_builder *in
             if (!add_callee(merger, place->link, pfc_builder_values(input, site)[i])) return false;
         return place->link;
     }
-    pfc_built_site *known = pfc_builder_follow(total, place->link);
-    pfc_memprof_info sum = {0}, added;
-    if (known) pfc_builder_get_info(total, known, &sum);
+    pfc_memprof_info added;
     pfc_builder_get_info(input, site, &added);
     pfc_memprof_forget_padding(&added);
-    pfc_memprof_combine(&sum, &added, weight);
-    if (known) return pfc_builder_set_info(total, known, &sum);
-    place->link = pfc_builder_add_allocation(total, function, stack, &sum) + 1;
-    return place->link;
+    return add_info(merger, place, &added, weight);
 }
 
 /* Fills `stacks` with the total's id for each of the input's paths, by way of `frames`. */

@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 #include "base/sort.h"
+#include "format/memprof/fields.h"
 
 enum { RECENT_PLACES = 4096 };
 
@@ -68,8 +69,7 @@ static bool is_in_runtime(pfc_bytes path)
 bool pfc_has_only_line_tables(const pfc_source_frame *frame)
 {
     if (frame->line_offset != frame->line || frame->name.size == 0) return false;
-    /* What compilers make up has no first line either, nor has assembly. The runtime may lack it.
-     */
+    /* Generated functions and assembly have no first line either, and the runtime may not. */
     pfc_bytes extension = pfc_bytes_from(frame->file, pfc_find_last_byte(frame->file, '.'));
     return frame->name.data[0] != '_' && frame->name.data[0] != '.' &&
            !pfc_bytes_equal(extension, PFC_TEXT(".s")) &&
@@ -244,7 +244,9 @@ pfc_status pfc_resolve_context(pfc_heap_resolver *resolver, const uint64_t *addr
     context *added = pfc_array_push(&resolver->contexts, resolver->scratch);
     if (!fits(resolver, added)) return resolver->err->status;
     *added = (context){{.kind = PFC_ALLOCATION, .stack = stack}, ids[0]};
-    fits(resolver, pfc_builder_set_info(resolver->builder, &added->site, info));
+    pfc_memprof_info capped = *info;
+    pfc_memprof_cap_count(&capped);
+    fits(resolver, pfc_builder_set_info(resolver->builder, &added->site, &capped));
     const place *leaf = place_at(resolver, ids[0]);
     for (uint32_t i = 0; i < leaf->count; i++) {
         function *owner = function_at(resolver, frame_at(resolver, leaf, i)->function);

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/heap/heap.h"
 #include "cli/program.h"
+#include "format/memprof/layout.h"
 #include "profile/heap/match_build.h"
 
 #include <stdlib.h>
@@ -54,27 +55,35 @@ static void declare(cli_parser *parser, void *options)
                       "Hot is over N accesses a byte and second (1000)");
 }
 
-/* Checks the whole input by loading it. The matcher reads indexed files, so others become one. */
+static pfc_bytes as_indexed(const cli_input *input, const pfc_memprof_builder *loaded)
+{
+    pfc_sink out = {0};
+    pfc_status status =
+        pfc_memprof_write(loaded, &pfc_memprof_v4, PFC_MEMPROF_DEFAULT_SCHEMA, &out);
+    if (status == PFC_LIMIT) cli_fail("%s: more than 65535 GUIDs share a hash bucket", input->path);
+    pfc_sink_init(&out, cli_need(malloc(out.position)), out.position, NULL, NULL);
+    if (pfc_memprof_write(loaded, &pfc_memprof_v4, PFC_MEMPROF_DEFAULT_SCHEMA, &out) != PFC_OK)
+        cli_need(NULL);
+    return (pfc_bytes){out.buffer, out.used};
+}
+
+/* Checks the whole input by loading it. The matcher reads indexed files, so others become one. So
+ * do those that take a look-up for each frame, and that may lack a density. */
 static void load(cli_input *input, const char *binary, pfc_memprof_builder *loaded,
                  pfc_memprof *profile)
 {
     pfc_error err = {0};
-    pfc_bytes file = input->file.bytes;
     if (input->format == PFC_FORMAT_CAPTURE)
         cli_input_reject(input, "merge the log first, with the firmware that printed it");
     else if (input->format != PFC_FORMAT_INDEXED && !cli_holds_heap(input))
         cli_input_reject_format(input, "a MemProf profile");
     if (input->problem || !cli_heap_load(input, binary, loaded)) cli_fail("%s", input->problem);
-    if (input->format != PFC_FORMAT_INDEXED) {
-        pfc_sink out = {0};
-        if (pfc_memprof_write(loaded, &pfc_memprof_v4, PFC_MEMPROF_DEFAULT_SCHEMA, &out))
-            cli_need(NULL);
-        pfc_sink_init(&out, cli_need(malloc(out.position)), out.position, NULL, NULL);
-        if (pfc_memprof_write(loaded, &pfc_memprof_v4, PFC_MEMPROF_DEFAULT_SCHEMA, &out))
-            cli_need(NULL);
-        file = (pfc_bytes){out.buffer, out.used};
-    }
-    if (pfc_memprof_open(profile, file, &err) != PFC_OK) cli_input_fail(input, &err);
+    if (input->format == PFC_FORMAT_INDEXED &&
+        pfc_memprof_open(profile, input->file.bytes, &err) == PFC_OK &&
+        profile->stack_form == PFC_STACK_RADIX)
+        return;
+    if (pfc_memprof_open(profile, as_indexed(input, loaded), &err) != PFC_OK)
+        cli_input_fail(input, &err);
 }
 
 /* ---- opt's lines ---- */

@@ -20,6 +20,15 @@ static inline int pfc_compare_stacks(pfc_id_stack a, pfc_id_stack b)
     return a.ids[at] < b.ids[at] ? -1 : 1;
 }
 
+/* Adds a site to `*work`, and fails with PFC_LIMIT once that is out of proportion to its file.
+ * Stacks may share their frames, so a small file could ask for any amount. */
+void pfc_match_charge(uint64_t *work, const pfc_memprof_site *site, pfc_error *err);
+
+/* pfc_matcher_open for a record that has been found. */
+PFC_MUST_USE pfc_status pfc_matcher_index(pfc_matcher *matcher, const pfc_memprof_record *record,
+                                          const pfc_memprof_thresholds *thresholds,
+                                          pfc_arena *arena, pfc_error *err);
+
 /* All the contexts that have this leaf, with no call's rules applied to it. */
 pfc_match pfc_contexts_at(const pfc_matcher *matcher, uint64_t leaf);
 

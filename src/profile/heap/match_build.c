@@ -24,13 +24,26 @@ static void *intern(pfc_fit *fit, pfc_set *set, const void *key)
     return fits(fit, id != PFC_NONE) ? pfc_array_at(&set->array, id) : NULL;
 }
 
+/* One walk finds every record, where look-ups would be slow if GUIDs collide. */
+static void list_records(pfc_fit *fit)
+{
+    uint64_t work = 0;
+    pfc_memprof_record record;
+    for (pfc_table_walk walk = {0};
+         pfc_memprof_next_record(fit->profile, &walk, &record, fit->err);) {
+        pfc_fit_function *function = intern(fit, &fit->functions, &record.function);
+        if (function) function->record = record;
+        for (pfc_memprof_site site; pfc_memprof_next_site(&record, &site, fit->err);)
+            pfc_match_charge(&work, &site, fit->err);
+    }
+}
+
 static void list_places(pfc_fit *fit, const pfc_memprof_builder *loaded)
 {
     fit->places = PFC_SET_OF(pfc_fit_place, sizeof(uint64_t));
     fit->functions = PFC_SET_OF(pfc_fit_function, sizeof(uint64_t));
     fit->matches = PFC_SET_OF(pfc_fit_match, offsetof(pfc_fit_match, context));
-    for (uint32_t id = 0; id < loaded->records.array.count; id++)
-        intern(fit, &fit->functions, &pfc_builder_record_at(loaded, id)->function);
+    list_records(fit);
     for (uint32_t id = 0; id < loaded->frames.array.count; id++) {
         pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_builder_frame_at(loaded, id));
         pfc_fit_place *place = intern(fit, &fit->places, &(uint64_t){pfc_stack_id(&frame)});
@@ -46,9 +59,11 @@ static const pfc_matcher *matcher_of(pfc_fit *fit, pfc_fit_function *function)
     if (function->matcher) return function->matcher;
     function->matcher = PFC_NEW(fit->arena, pfc_matcher, 1);
     if (!fits(fit, function->matcher)) return NULL;
-    pfc_status status = pfc_matcher_open(function->matcher, fit->profile, function->guid,
-                                         fit->thresholds, fit->arena, fit->err);
-    return status == PFC_OK || status == PFC_NOT_FOUND ? function->matcher : NULL;
+    if (function->record.profile &&
+        pfc_matcher_index(function->matcher, &function->record, fit->thresholds, fit->arena,
+                          fit->err) != PFC_OK)
+        return NULL;
+    return function->matcher;
 }
 
 static pfc_memprof_frame frame_of(const pfc_source_frame *source)

@@ -26,8 +26,9 @@ typedef struct pfc_fit_place {
 /* A function that the profile names. */
 typedef struct pfc_fit_function {
     uint64_t guid;
-    pfc_bytes name;       /* Empty if the program lacks it. */
-    pfc_matcher *matcher; /* NULL until it is needed. */
+    pfc_bytes name;            /* Empty if the program lacks it. */
+    pfc_memprof_record record; /* All zeros if it has none. */
+    pfc_matcher *matcher;      /* NULL until it is needed. */
 } pfc_fit_function;
 
 /* A context, and the number of frames of a call that matched it. */
@@ -47,8 +48,7 @@ typedef struct pfc_fit {
     pfc_error *err;
     /* Results. */
     pfc_set places, functions, matches;
-    pfc_bytes
-        file_with_only_lines; /* Of some function of the profile's that has only those, or empty. */
+    pfc_bytes file_with_only_lines; /* Of some function of the profile, or empty. */
     /* Private. */
     pfc_array call;
 } pfc_fit;

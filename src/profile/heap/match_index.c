@@ -2,7 +2,7 @@
 #include "base/cursor.h"
 #include "base/sort.h"
 #include "coding/blake3.h"
-#include "format/memprof/layout.h"
+#include "format/memprof/read.h"
 #include "profile/heap/match.h"
 
 /* A record's stacks repeat a few frames many times, and hashing is the cost of indexing. */
@@ -33,10 +33,24 @@ typedef struct indexer {
     unsigned cache_bits;
 } indexer;
 
+void pfc_match_charge(uint64_t *work, const pfc_memprof_site *site, pfc_error *err)
+{
+    enum { FREE_FRAMES = 1 << 20, FRAMES_A_BYTE = 64, COMPARISONS_A_FRAME = 8 };
+    uint64_t depth = site->depth, file_size = site->profile->tables[PFC_RECORD_TABLE].file.size;
+    if (depth > PFC_MEMPROF_MAX_DEPTH)
+        pfc_error_set(err, PFC_LIMIT, "a call stack has more than 65535 frames");
+    /* Each frame of a call site starts a tail, and sorting compares those whole. */
+    *work += site->is_call ? depth + depth * depth / COMPARISONS_A_FRAME : depth;
+    if (*work > FREE_FRAMES + FRAMES_A_BYTE * file_size)
+        pfc_error_set(err, PFC_LIMIT, "its stacks are too deep to match in a file of this size");
+}
+
 /* Sets each count to the most that the record can need. */
 static void measure(indexer *self, pfc_memprof_record record)
 {
+    uint64_t work = 0;
     for (pfc_memprof_site site; pfc_memprof_next_site(&record, &site, self->err);) {
+        pfc_match_charge(&work, &site, self->err);
         self->id_count += site.depth;
         self->context_count += !site.is_call;
         if (site.is_call) {
@@ -192,6 +206,18 @@ static bool build(indexer *self, pfc_memprof_record record,
     return true;
 }
 
+pfc_status pfc_matcher_index(pfc_matcher *matcher, const pfc_memprof_record *record,
+                             const pfc_memprof_thresholds *thresholds, pfc_arena *arena,
+                             pfc_error *err)
+{
+    indexer self = {.matcher = matcher, .function = record->function, .err = err};
+    *matcher = (pfc_matcher){0};
+    measure(&self, *record);
+    if (err->status == PFC_OK && !build(&self, *record, thresholds, arena))
+        pfc_error_set(err, PFC_NO_SPACE, "no room to index the record");
+    return err->status;
+}
+
 pfc_status pfc_matcher_open(pfc_matcher *matcher, const pfc_memprof *profile, uint64_t function,
                             const pfc_memprof_thresholds *thresholds, pfc_arena *arena,
                             pfc_error *err)
@@ -199,10 +225,5 @@ pfc_status pfc_matcher_open(pfc_matcher *matcher, const pfc_memprof *profile, ui
     pfc_memprof_record record;
     *matcher = (pfc_matcher){0};
     pfc_status status = pfc_memprof_find(profile, function, &record, err);
-    if (status != PFC_OK) return status;
-    indexer self = {.matcher = matcher, .function = function, .err = err};
-    measure(&self, record);
-    if (err->status == PFC_OK && !build(&self, record, thresholds, arena))
-        pfc_error_set(err, PFC_NO_SPACE, "no room to index the record");
-    return err->status;
+    return status == PFC_OK ? pfc_matcher_index(matcher, &record, thresholds, arena, err) : status;
 }

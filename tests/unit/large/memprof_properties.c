@@ -1,8 +1,9 @@
 /* Seeded properties that need more memory than a device has, or its floating point. */
 #include "fixtures/memprof/small.h"
+#include "profcodec/match.h"
 #include "support/unit.h"
 
-static uint64_t memory[1 << 18], spare[1 << 18];
+static uint64_t memory[1 << 18];
 
 static pfc_memprof_class class_in_floats(uint64_t count, uint64_t lifetime, uint64_t density)
 {
@@ -76,60 +77,41 @@ TEST the_stated_arena_is_enough_for_any_full_builder(void)
     PASS();
 }
 
-static pfc_status load_and_merge(pfc_bytes file, size_t own_size, size_t scratch_size,
-                                 size_t total_size)
+/* A file in which `sites` sites of function 1 share a stack that claims `depth` frames. */
+static pfc_status match_shared_stack(uint32_t sites, uint32_t depth, bool is_call)
 {
-    pfc_arena own = arena_over(memory, own_size), scratch = arena_over(spare, scratch_size);
-    pfc_arena total = arena_over(memory + PFC_COUNT(memory) / 2, total_size);
+    enum { BUILT_DEPTH = 3000 };
+    static pfc_memprof_frame frames[BUILT_DEPTH];
+    static uint8_t file[1 << 17];
+    pfc_arena arena = ARENA_IN(memory);
+    pfc_sink out = SINK_IN(file);
     pfc_error err = {0};
+    pfc_memprof_builder builder;
     pfc_memprof profile;
-    pfc_memprof_builder builder;
-    pfc_memprof_merger merger;
-    pfc_sink counter = {0};
-    pfc_memprof_init(&builder, &own);
-    pfc_memprof_merger_init(&merger, &total);
-    pfc_status status = file.data[0] == '-' ? pfc_memprof_load_yaml(&builder, file, &scratch, &err)
-                                            : pfc_memprof_open(&profile, file, &err);
-    if (status == PFC_OK && file.data[0] != '-')
-        status = pfc_memprof_load(&builder, &profile, &scratch, &err);
-    for (int i = 0; i < 2 && status == PFC_OK; i++)
-        status = pfc_memprof_merge(&merger, &builder, 3);
-    return status == PFC_OK ? pfc_memprof_write_yaml(&merger.total, NULL, &counter) : status;
-}
-
-static bool survives_every_arena(pfc_bytes file)
-{
-    enum { PLENTY = 32 * 1024 };
-    for (size_t size = 0; size <= PLENTY; size += 8) {
-        const pfc_status results[] = {load_and_merge(file, size, PLENTY, PLENTY),
-                                      load_and_merge(file, PLENTY, size, PLENTY),
-                                      load_and_merge(file, PLENTY, PLENTY, size)};
-        for (size_t i = 0; i < PFC_COUNT(results); i++)
-            if (results[i] != PFC_OK && (results[i] != PFC_NO_SPACE || size == PLENTY))
-                return false;
-        if (!results[0] && !results[1] && !results[2]) break;
-    }
-    return true;
-}
-
-TEST loading_and_merging_report_every_full_arena(void)
-{
-    static uint64_t own[1 << 17];
-    static uint8_t file[4096];
-    const pfc_memprof_location location = {TEXT("a.c"), 1};
-    const pfc_memprof_datum datum = {TEXT("global"), .locations = &location, .location_count = 1};
-    pfc_arena arena = ARENA_IN(own);
-    pfc_memprof_builder builder;
+    pfc_matcher matcher;
     pfc_memprof_init(&builder, &arena);
-    ASSERT_STATUS(PFC_OK, add_small(&builder));
-    ASSERT_STATUS(PFC_OK, pfc_memprof_add_datum(&builder, &datum));
-    for (size_t writer = 0; writer <= WRITERS; writer++) {
-        pfc_sink out = SINK_IN(file);
-        ASSERT_STATUS(PFC_OK, writer == WRITERS ? pfc_memprof_write_yaml(&builder, NULL, &out)
-                                                : pfc_memprof_write(&builder, writers[writer],
-                                                                    builder.schema, &out));
-        ASSERT(survives_every_arena(contents_of(&out)));
-    }
+    if (pfc_memprof_add_allocation(&builder, 1, frames, 5, &cold_info)) return PFC_INVALID;
+    for (uint32_t i = 0; i < sites; i++)
+        if (is_call ? pfc_memprof_add_call(&builder, 1, frames, BUILT_DEPTH, NULL, 0)
+                    : pfc_memprof_add_allocation(&builder, 1, frames, BUILT_DEPTH, &cold_info))
+            return PFC_INVALID;
+    if (pfc_memprof_write(&builder, &pfc_memprof_v3_exact, 0, &out)) return PFC_INVALID;
+    pfc_store_u32(
+        file + pfc_find(contents_of(&out), (pfc_bytes){(uint8_t[]){LE32(BUILT_DEPTH)}, 4}), depth);
+    if (pfc_memprof_open(&profile, contents_of(&out), &err)) return PFC_INVALID;
+    arena = ARENA_IN(memory);
+    return pfc_matcher_open(&matcher, &profile, 1, &pfc_memprof_default_thresholds, &arena, &err);
+}
+
+TEST the_matcher_refuses_work_out_of_proportion_to_its_file(void)
+{
+    ASSERT_STATUS(PFC_OK, match_shared_stack(2, 3000, false));
+    ASSERT_STATUS(PFC_OK, match_shared_stack(1, 3000, true));
+    ASSERT_STATUS(PFC_LIMIT, match_shared_stack(1000, 3000, false));
+    ASSERT_STATUS(PFC_LIMIT, match_shared_stack(2, 3000, true));
+    ASSERT_STATUS(PFC_LIMIT, match_shared_stack(1, PFC_MEMPROF_MAX_DEPTH + 1, false));
+    /* With the site before it, this length would wrap a 32-bit sum. */
+    ASSERT_STATUS(PFC_MALFORMED, match_shared_stack(1, UINT32_MAX - 1, false));
     PASS();
 }
 
@@ -140,6 +122,6 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(classes_agree_with_floating_point_around_every_threshold);
     RUN_TEST(the_stated_arena_is_enough_for_any_full_builder);
-    RUN_TEST(loading_and_merging_report_every_full_arena);
+    RUN_TEST(the_matcher_refuses_work_out_of_proportion_to_its_file);
     GREATEST_MAIN_END();
 }

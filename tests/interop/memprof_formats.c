@@ -86,6 +86,8 @@ TEST yaml_reads_the_same_however_it_was_saved(void)
                        "{ printf '\\xef\\xbb\\xbf# a note\\n\\n'; sed 's/$/  \\r\\n/' clean.yaml | "
                        "head -c -4; } >saved.yaml\n"
                        "profcodec merge saved.yaml -o - | cmp theirs -\n"
+                       "cp saved.yaml 'naïve 堆.yaml'\n"
+                       "profcodec check 'naïve 堆.yaml' | has '^naïve 堆.yaml: ok'\n"
                        "iconv -t UTF-16 clean.yaml >wide.yaml\n"
                        "refuses 'wide.yaml.*UTF-16' profcodec merge wide.yaml -o never");
     PASS();
@@ -101,6 +103,7 @@ TEST bad_yaml_names_its_line_and_cause(void)
                        "broken \"7: .*'Column' is missing\" '7s/Column: 20, //'\n"
                        "broken '11: .*indented' '11s/^/ /'\n"
                        "broken '3: .*no-break space' '3s/0x/\\xc2\\xa00x/'\n"
+                       "broken '3: .*unknown escape' '3s/0x.*/\"\\\\q\"/'\n"
                        "broken '1: .*CR alone' ':a; N; $!ba; s/\\n/\\r/g'\n"
                        "[ ! -e never ]");
     PASS();
@@ -109,16 +112,58 @@ TEST bad_yaml_names_its_line_and_cause(void)
 TEST names_stay_text(void)
 {
     ASSERT_SHELL(
-        TOOLS "cat >in.yaml <<'END'\n"
-              "---\n"
-              "DataAccessProfiles:\n"
-              "  KnownColdSymbols: [ 'a: b', \"q\\\"\\n'\", 'true', '- #', '0x10', naïve, '{x}' ]\n"
-              "END\n"
-              "profcodec merge in.yaml -o ours\n"
-              "profcodec show ours >shown.yaml\n"
-              "llvm-profdata-22 merge shown.yaml --memprof-version=4 -o theirs\n"
-              "diff <(content theirs) <(content ours)\n"
-              "has 'known cold symbols: 7' shown.yaml");
+        TOOLS
+        "cat >in.yaml <<'END'\n"
+        "---\n"
+        "DataAccessProfiles:\n"
+        "  KnownColdSymbols: [ 'a: b', \"q\\\"\\n'\", 'true', '- #', '0x10', naïve, '{x}', 1e-3 ]\n"
+        "END\n"
+        "profcodec merge in.yaml -o ours\n"
+        "profcodec show ours >shown.yaml\n"
+        "llvm-profdata-22 merge shown.yaml --memprof-version=4 -o theirs\n"
+        "diff <(content theirs) <(content ours)\n"
+        "has 'known cold symbols: 8' shown.yaml");
+    PASS();
+}
+
+/* LLVM's summary follows its threshold flags, and random hotness can tell copies of a context
+ * apart. */
+TEST check_holds_the_stored_summary_against_the_records(void)
+{
+    ASSERT_SHELL(
+        TOOLS
+        "v4() { llvm-profdata-22 merge --memprof-version=4 \"$@\"; }\n"
+        "{ head -n 21 $SMALL; sed -n '3s/0x11/0x22/; 11s/4/5/; 3,21p' $SMALL; } >copies.yaml\n"
+        "for seed in 1 2 3 4; do\n"
+        "  v4 copies.yaml --memprof-random-hotness{,-seed=$seed} -o sound\n"
+        "  profcodec check sound | lacks summary\n"
+        "done\n"
+        "v4 $SMALL -memprof-ave-lifetime-cold-threshold=1000 -o other\n"
+        "profcodec check other | has 'summary: .*default thresholds'\n"
+        "v4 $SMALL -o sound\n"
+        "summary=$(($(od -An -tu8 -j40 -N8 sound) + 44))\n"
+        "for field in 0 1 2 3 4 5; do\n"
+        "  cp sound bad$field\n"
+        "  printf '\\7' | dd of=bad$field bs=1 seek=$((summary + 8 * field)) conv=notrunc\n"
+        "  refuses \"bad$field: offset $summary: MemProf: the summary\" profcodec check bad$field\n"
+        "done\n"
+        "refuses 'counts 7 contexts but the records hold 2' profcodec check bad0");
+    PASS();
+}
+
+TEST the_deepest_stack_is_read_and_a_deeper_one_refused(void)
+{
+    ASSERT_SHELL(
+        "deep() {\n"
+        "  printf -- '---\\nHeapProfileRecords:\\n- GUID: f\\n  CallSites:\\n  - Frames:\\n'\n"
+        "  seq -f '    - { Function: f, LineOffset: %%.0f, Column: 0, IsInlineFrame: true }' $1\n"
+        "}\n"
+        "deep 65536 >deeper.yaml\n"
+        "refuses 'deeper.yaml:65541: .*deeper than 65535' profcodec check deeper.yaml\n"
+        "deep 65535 | profcodec merge - --memprof-version=2 -o deepest\n"
+        "[ $(llvm-profdata-22 show --memory deepest | grep -c LineOffset) = 65535 ]\n"
+        "echo 'int main(void) { return 0; }' | cc -g -xc - -o app\n"
+        "refuses 'deepest: .*too deep to match' profcodec match deepest --binary-file app");
     PASS();
 }
 
@@ -140,6 +185,8 @@ int main(int argc, char **argv)
     RUN_TEST(yaml_reads_the_same_however_it_was_saved);
     RUN_TEST(bad_yaml_names_its_line_and_cause);
     RUN_TEST(names_stay_text);
+    RUN_TEST(check_holds_the_stored_summary_against_the_records);
+    RUN_TEST(the_deepest_stack_is_read_and_a_deeper_one_refused);
     RUN_TEST1(odd_profiles_give_llvms_bytes_and_text,
               "---\nHeapProfileRecords:\n- GUID: f\n  AllocSites:\n"
               "  - MemInfoBlock: { AllocCount: 1 }\n"

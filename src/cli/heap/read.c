@@ -1,6 +1,7 @@
 /* Loading, showing and checking one MemProf input. */
 #include "cli/heap/dump.h"
 #include "format/memprof/data.h"
+#include "profile/heap/audit.h"
 
 bool cli_holds_heap(const cli_input *input)
 {
@@ -85,6 +86,9 @@ void cli_heap_check(cli_input *input, cli_findings *findings, pfc_error *err)
     if (input->format == PFC_FORMAT_INDEXED) {
         cli_found_number(findings, "memprof_version", profile.version);
         find_readers(&profile, findings);
+        if (!pfc_heap_audit_summary(&profile, &builder, err))
+            cli_found_text(findings, "memprof_summary",
+                           cli_format("its classes are not those of the default thresholds"));
     } else if (pfc_starts_with(input->file.bytes, PFC_TEXT("---"))) {
         cli_found_releases(findings, FIRST_WITH_THIS_YAML, PFC_LLVM_NEWEST);
     } else {

@@ -91,9 +91,7 @@ PFC_MUST_USE uint32_t pfc_builder_add_allocation(pfc_memprof_builder *builder, u
 PFC_MUST_USE uint32_t pfc_builder_add_call(pfc_memprof_builder *builder, uint64_t function,
                                            uint32_t stack, const uint64_t *callees, size_t count);
 
-/* The same for an unlinked site that pfc_builder_set_info has filled in. Its copies share its
- * values.
- */
+/* The same for an unlinked site that pfc_builder_set_info has filled in. Copies share values. */
 PFC_MUST_USE uint32_t pfc_builder_add_copy(pfc_memprof_builder *builder, uint64_t function,
                                            const pfc_built_site *site);
 

@@ -43,8 +43,7 @@ typedef struct pfc_radix_plan {
     pfc_memprof_summary summary;
 } pfc_radix_plan;
 
-/* Version 4's summary and data-access block. The first is put before the schema, the second last.
- */
+/* Version 4's summary and data-access block. The first precedes the schema; the second is last. */
 bool pfc_memprof_prepare_extras(pfc_memprof_plan *common);
 void pfc_memprof_put_stored_summary(const pfc_memprof_plan *common, pfc_sink *out);
 void pfc_memprof_put_data(pfc_memprof_plan *common, pfc_sink *out);

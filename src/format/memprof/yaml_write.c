@@ -29,13 +29,6 @@ static void put_key(pfc_sink *out, size_t indent, const char *key)
     pfc_put_spaces(out, text.size < indent + KEY_WIDTH ? indent + KEY_WIDTH - text.size : 1);
 }
 
-static void put_number_line(pfc_sink *out, const char *start, uint64_t value)
-{
-    pfc_put_text(out, start);
-    pfc_put_decimal(out, value);
-    PFC_PUT(out, "\n");
-}
-
 static void put_guid(pfc_sink *out, uint64_t guid)
 {
     PFC_PUT(out, "0x");

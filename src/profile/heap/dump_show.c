@@ -15,13 +15,6 @@ typedef struct printer {
     uint64_t *buckets;      /* Room for the longest histogram. */
 } printer;
 
-static void put_number(pfc_sink *out, const char *start, uint64_t value)
-{
-    pfc_put_text(out, start);
-    pfc_put_decimal(out, value);
-    PFC_PUT(out, "\n");
-}
-
 static void put_address(pfc_sink *out, const char *start, uint64_t value)
 {
     pfc_put_text(out, start);
@@ -47,12 +40,12 @@ static void put_name(pfc_sink *out, pfc_bytes name)
 static void put_frame(pfc_sink *out, const pfc_heap_resolver *resolver, uint32_t id)
 {
     pfc_memprof_frame frame = pfc_memprof_decode_frame(pfc_builder_frame_at(resolver->builder, id));
-    put_number(out, "      -\n        Function: ", frame.function);
+    put_number_line(out, "      -\n        Function: ", frame.function);
     PFC_PUT(out, "        SymbolName: ");
     put_name(out, pfc_canonical_name(pfc_resolved_name(resolver, frame.function)));
-    put_number(out, "\n        LineOffset: ", frame.line_offset);
-    put_number(out, "        Column: ", frame.column);
-    put_number(out, "        Inline: ", frame.is_inline);
+    put_number_line(out, "\n        LineOffset: ", frame.line_offset);
+    put_number_line(out, "        Column: ", frame.column);
+    put_number_line(out, "        Inline: ", frame.is_inline);
 }
 
 static bool make_frame_texts(printer *self)
@@ -105,7 +98,7 @@ static void put_allocation(const printer *self, const pfc_built_site *site)
     for (uint32_t field = 1; field < PFC_MEMPROF_FIELD_END; field++) {
         PFC_PUT(out, "        ");
         pfc_put_text(out, pfc_memprof_field_name((pfc_memprof_field)field));
-        put_number(out, ": ", info.values[field]);
+        put_number_line(out, ": ", info.values[field]);
     }
     size_t count = (size_t)info.values[PFC_MEMPROF_ACCESS_HISTOGRAM_SIZE];
     if (count == 0) return;
@@ -124,7 +117,7 @@ static void put_allocation(const printer *self, const pfc_built_site *site)
 
 static void put_record(const printer *self, const pfc_built_record *record)
 {
-    put_number(self->out, "  -\n    FunctionGUID: ", record->function);
+    put_number_line(self->out, "  -\n    FunctionGUID: ", record->function);
     if (record->first[PFC_ALLOCATION]) PFC_PUT(self->out, "    AllocSites:\n");
     PFC_EACH_SITE (site, self->builder, record, PFC_ALLOCATION) put_allocation(self, site);
     if (record->first[PFC_CALL]) PFC_PUT(self->out, "    CallSites:\n");
@@ -137,11 +130,11 @@ static void put_head(const printer *self)
     uint32_t allocating = 0;
     for (uint32_t id = 0; id < self->builder->records.array.count; id++)
         allocating += pfc_builder_record_at(self->builder, id)->first[PFC_ALLOCATION] != 0;
-    put_number(out, "MemprofProfile:\n  Summary:\n    Version: ", self->dump->version);
-    put_number(out, "    NumSegments: ", self->dump->segments.count);
-    put_number(out, "    NumMibInfo: ", self->resolver->allocation_count);
-    put_number(out, "    NumAllocFunctions: ", allocating);
-    put_number(out, "    NumStackOffsets: ", self->outcome->kept);
+    put_number_line(out, "MemprofProfile:\n  Summary:\n    Version: ", self->dump->version);
+    put_number_line(out, "    NumSegments: ", self->dump->segments.count);
+    put_number_line(out, "    NumMibInfo: ", self->resolver->allocation_count);
+    put_number_line(out, "    NumAllocFunctions: ", allocating);
+    put_number_line(out, "    NumStackOffsets: ", self->outcome->kept);
     PFC_PUT(out, "  Segments:\n");
     for (uint32_t i = 0; i < self->dump->segments.count; i++) {
         const pfc_dump_segment *segment = pfc_array_at(&self->dump->segments, i);

@@ -2,8 +2,10 @@
 #ifndef FUZZ_MEMPROF_H
 #define FUZZ_MEMPROF_H
 
+#include "base/arithmetic.h"
+#include "base/strings.h"
 #include "harness.h"
-#include "profcodec/memprof_build.h"
+#include "profile/heap/audit.h"
 
 /* What a profile holds, summed so that the order of records does not matter. */
 typedef struct digest {
@@ -44,6 +46,24 @@ static inline bool digest_of(const pfc_memprof *profile, digest *sum, pfc_error 
     return err->status == PFC_OK;
 }
 
+/* The largest hash of a data-access entry or location, since loading unites equal ones. */
+static inline uint64_t digest_data(const pfc_memprof *profile)
+{
+    pfc_error err = {0};
+    const pfc_memprof_datum *data;
+    size_t count;
+    uint64_t most = 0;
+    REQUIRE(pfc_memprof_read_data(profile, &data, &count, fresh_arena(3), &err) == PFC_OK);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t name = mix(pfc_hash_bytes(data[i].symbol), data[i].hash + data[i].is_known_cold);
+        most = pfc_max(most, name);
+        for (size_t k = 0; k < data[i].location_count; k++)
+            most = pfc_max(most, mix(name + data[i].locations[k].line,
+                                     pfc_hash_bytes(data[i].locations[k].file)));
+    }
+    return most;
+}
+
 /* Loads into arena `index`, with arena 3 as scratch. */
 static inline bool load_indexed(pfc_bytes file, int index, pfc_memprof *profile,
                                 pfc_memprof_builder *builder, pfc_error *err)
@@ -51,6 +71,15 @@ static inline bool load_indexed(pfc_bytes file, int index, pfc_memprof *profile,
     pfc_memprof_init(builder, fresh_arena(index));
     return pfc_memprof_open(profile, file, err) == PFC_OK &&
            pfc_memprof_load(builder, profile, fresh_arena(3), err) == PFC_OK;
+}
+
+/* Reads back a file of our own writing. */
+static inline void reload(const pfc_sink *out, int index, pfc_memprof *profile,
+                          pfc_memprof_builder *builder)
+{
+    pfc_error err = {0};
+    REQUIRE(load_indexed(contents_of(out), index, profile, builder, &err));
+    REQUIRE(pfc_heap_audit_summary(profile, builder, &err));
 }
 
 #endif

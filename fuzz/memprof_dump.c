@@ -1,6 +1,6 @@
-/* The input is a raw dump and then its program. What they make is shown, written, and matched
- * against the same program. */
-#include "harness.h"
+/* The input is a raw dump and then its program. What they make is shown, written, read again and
+ * matched against the same program. */
+#include "memprof.h"
 #include "profile/heap/dump.h"
 #include "profile/heap/match_build.h"
 
@@ -10,16 +10,18 @@ static void match(const pfc_memprof_builder *builder, const pfc_elf *elf,
     pfc_sink out = fresh_sink(0);
     pfc_error err = {0};
     pfc_memprof profile;
+    pfc_memprof_builder copy;
     pfc_new_finder finder;
     pfc_fit fit = {.profile = &profile,
                    .thresholds = &pfc_memprof_default_thresholds,
                    .symbolizer = symbolizer,
                    .finder = &finder,
-                   .arena = fresh_arena(3),
                    .err = &err};
     if (pfc_memprof_write(builder, &pfc_memprof_v4, PFC_MEMPROF_FULL_SCHEMA, &out) != PFC_OK)
         return;
-    REQUIRE(pfc_memprof_open(&profile, contents_of(&out), &err) == PFC_OK);
+    reload(&out, 0, &profile, &copy);
+    REQUIRE(copy.sites.count == builder->sites.count);
+    fit.arena = fresh_arena(3);
     REQUIRE(pfc_new_finder_init(&finder, elf, fit.arena));
     if (pfc_fit_places(&fit, builder) != PFC_OK || pfc_fit_contexts(&fit, builder) != PFC_OK)
         require_explained(&err, elf->file.size);

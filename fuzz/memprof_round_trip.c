@@ -21,8 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     REQUIRE(pfc_memprof_write(merges ? &merger.total : &builder, writers[data[16] % WRITERS],
                               builder.schema, &out) == PFC_OK);
 
-    REQUIRE(load_indexed(contents_of(&out), 2, &copy, &builder, &err));
+    reload(&out, 2, &copy, &builder);
     REQUIRE(digest_of(&copy, &after, &err) && after.sites == before.sites);
     REQUIRE(copy.version < 4 || merges || after.callees == before.callees);
+    REQUIRE(copy.version < 4 || digest_data(&copy) == digest_data(&profile));
     return 0;
 }

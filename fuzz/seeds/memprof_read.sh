@@ -5,4 +5,6 @@ for yaml in small extras; do
     done
 done
 profcodec merge small.yaml --llvm=15 -o small-15 2>/dev/null
+profcodec merge small.yaml odd.yaml -o data
+profcodec merge small.yaml --memprof-full-schema -o full
 rm ./*.yaml

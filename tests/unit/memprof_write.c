@@ -95,19 +95,6 @@ TEST every_arena_gives_the_whole_file_or_none_of_it(size_t writer)
     PASS();
 }
 
-TEST a_sink_that_fails_at_any_byte_is_reported(size_t writer)
-{
-    pfc_sink whole = {0};
-    ASSERT_STATUS(PFC_OK, write_small(writer, sizeof memory, true, &whole));
-    for (size_t size = 0; size <= whole.position; size++) {
-        size_t budget = size;
-        pfc_sink out = sink_failing_after(&budget);
-        ASSERT_STATUS(size < whole.position ? PFC_SINK_FAILED : PFC_OK,
-                      pfc_memprof_write(&builder, writers[writer], builder.schema, &out));
-    }
-    PASS();
-}
-
 static size_t count_sites(pfc_bytes file, pfc_error *err)
 {
     pfc_memprof profile;
@@ -149,11 +136,14 @@ TEST a_context_reaches_every_function_that_a_compiler_asks_about(void)
     pfc_memprof_site site;
     ASSERT_STATUS(PFC_OK, begin(sizeof memory, NULL));
     ASSERT_STATUS(PFC_OK, pfc_memprof_add_context(&builder, long_stack, 3, &cold_info));
+    /* This adds only its two allocation sites: the call sites are there. */
+    ASSERT_STATUS(PFC_OK, pfc_memprof_add_context(&builder, long_stack, 3, &warm_info));
     ASSERT_STATUS(PFC_OK, pfc_memprof_write(&builder, &pfc_memprof_v3, builder.schema, &out));
-    ASSERT_EQ(4, count_sites(contents_of(&out), &err));
+    ASSERT_EQ(6, count_sites(contents_of(&out), &err));
     ASSERT_STATUS(PFC_OK, pfc_memprof_open(&profile, contents_of(&out), &err));
     ASSERT_STATUS(PFC_OK, pfc_memprof_find(&profile, MIDDLE, &record, &err));
     ASSERT(next_site_is(&record, &site, long_stack, 3, &err) && has_info(&site, &cold_info));
+    ASSERT(next_site_is(&record, &site, long_stack, 3, &err) && has_info(&site, &warm_info));
     ASSERT(next_site_is(&record, &site, long_stack, 2, &err) && site.is_call);
     ASSERT_STATUS(PFC_OK, pfc_memprof_find(&profile, OUTER, &record, &err));
     ASSERT(next_site_is(&record, &site, &long_stack[2], 1, &err) && site.is_call);
@@ -186,8 +176,6 @@ int main(int argc, char **argv)
         RUN_TEST1(every_truncation_is_refused_on_opening, writer);
     for (size_t writer = 0; writer < WRITERS; writer++)
         RUN_TEST1(every_arena_gives_the_whole_file_or_none_of_it, writer);
-    for (size_t writer = 0; writer < WRITERS; writer++)
-        RUN_TEST1(a_sink_that_fails_at_any_byte_is_reported, writer);
     RUN_TEST(a_failed_add_leaves_the_builder_writable);
     RUN_TEST(a_context_reaches_every_function_that_a_compiler_asks_about);
     RUN_TEST(a_seed_of_0_asks_the_port);

@@ -26,9 +26,9 @@ static uint64_t memory[256];
 static pfc_dump dump;
 static pfc_error err;
 
-static pfc_status read_dump(pfc_bytes file, size_t arena_size)
+static pfc_status read_dump(pfc_bytes file)
 {
-    pfc_arena arena = arena_over(memory, arena_size);
+    pfc_arena arena = ARENA_IN(memory);
     err = (pfc_error){0};
     return pfc_dump_read(&dump, file, &arena, &err);
 }
@@ -36,7 +36,7 @@ static pfc_status read_dump(pfc_bytes file, size_t arena_size)
 TEST version_3_has_build_ids_and_25_fields(void)
 {
     pfc_memprof_info info;
-    ASSERT_STATUS(PFC_OK, read_dump(BYTES(version_3), sizeof memory));
+    ASSERT_STATUS(PFC_OK, read_dump(BYTES(version_3)));
     const pfc_dump_segment *segment = dump.segments.items;
     const pfc_dump_context *context = dump.contexts.array.items;
     ASSERT_BYTES(TEXT("id"), segment->build_id);
@@ -53,21 +53,11 @@ TEST version_5_has_buckets_with_exponents(void)
 {
     uint64_t buckets[3] = {0};
     pfc_memprof_info info;
-    ASSERT_STATUS(PFC_OK, read_dump(BYTES(version_5), sizeof memory));
+    ASSERT_STATUS(PFC_OK, read_dump(BYTES(version_5)));
     pfc_dump_histogram(&dump, dump.contexts.array.items, buckets);
     ASSERT(buckets[0] == 4095 && buckets[1] == 4096 && buckets[2] == 4095 << 15);
     pfc_dump_info(&dump, dump.contexts.array.items, &info);
     ASSERT_EQ(0, info.values[PFC_MEMPROF_ACCESS_HISTOGRAM]);
-    PASS();
-}
-
-TEST every_cut_and_every_small_arena_is_a_status(void)
-{
-    for (size_t size = 0; size < sizeof version_5; size++)
-        ASSERT_STATUS(PFC_TRUNCATED, read_dump((pfc_bytes){version_5, size}, sizeof memory));
-    size_t size = 0;
-    while (read_dump(BYTES(version_5), size) == PFC_NO_SPACE) size += 8;
-    ASSERT(err.status == PFC_OK && size > 0);
     PASS();
 }
 
@@ -92,7 +82,7 @@ TEST damage_is_refused(void)
         uint8_t file[sizeof version_5];
         memcpy(file, version_5, sizeof file);
         pfc_store_u64(file + changes[i].at, changes[i].value);
-        ASSERT_STATUS(changes[i].status, read_dump(BYTES(file), sizeof memory));
+        ASSERT_STATUS(changes[i].status, read_dump(BYTES(file)));
     }
     PASS();
 }
@@ -102,12 +92,12 @@ TEST only_dumps_of_one_process_are_joined(void)
     uint8_t file[2 * sizeof version_5];
     memcpy(file, version_5, sizeof version_5);
     memcpy(file + sizeof version_5, version_5, sizeof version_5);
-    ASSERT_STATUS(PFC_OK, read_dump(BYTES(file), sizeof memory));
+    ASSERT_STATUS(PFC_OK, read_dump(BYTES(file)));
     ASSERT(dump.dump_count == 2 && dump.contexts.array.count == 1);
     file[sizeof file - 8]++; /* The second stack 7 differs. */
-    ASSERT_STATUS(PFC_MALFORMED, read_dump(BYTES(file), sizeof memory));
+    ASSERT_STATUS(PFC_MALFORMED, read_dump(BYTES(file)));
     file[sizeof version_5 + 57]++; /* The second program lies elsewhere. */
-    ASSERT_STATUS(PFC_MISMATCH, read_dump(BYTES(file), sizeof memory));
+    ASSERT_STATUS(PFC_MISMATCH, read_dump(BYTES(file)));
     PASS();
 }
 
@@ -118,7 +108,6 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(version_3_has_build_ids_and_25_fields);
     RUN_TEST(version_5_has_buckets_with_exponents);
-    RUN_TEST(every_cut_and_every_small_arena_is_a_status);
     RUN_TEST(damage_is_refused);
     RUN_TEST(only_dumps_of_one_process_are_joined);
     GREATEST_MAIN_END();

@@ -38,8 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size < ITEMS_AT) return 0;
     read_table((pfc_bytes){data, size}, pfc_load_u32(data));
 
-    pfc_table_source source = {
-        data, data[4] < size ? data[4] : 0, false, hash_of, put_place, put_place, 0};
+    pfc_table_source source = {data, (uint32_t)size % 64, false, hash_of, put_place, put_place, 0};
     pfc_sink out = fresh_sink(0);
     pfc_put_u64(&out, 0);
     size_t table_at = pfc_table_write(&source, fresh_arena(0), &out);

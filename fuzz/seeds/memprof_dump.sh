@@ -5,14 +5,13 @@ bash -e <<'END'
 seed() {
     llvm-objcopy-22 --only-keep-debug app
     llvm-objcopy-22 --strip-all --keep-section='.debug_*' app
-    llvm-objcopy-22 -R '.debug_loc*' -R .debug_aranges -R .debug_frame app
     cat app.raw app >"$1"
     rm app app.raw
 }
 record app 15 -nostdlib++; seed version-1
 record app 16 -nostdlib++; seed version-2
 record app 19 -nostdlib++ $HISTOGRAM_FLAGS; seed version-4
-record app 22 -nostdlib++; cat app.raw app.raw >twice; seed version-5
+record app 22 -nostdlib++ -Wl,-z,noseparate-code; cat app.raw app.raw >twice; seed version-5
 { cat twice; tail -c +$(($(wc -c <twice) / 2 + 1)) version-5; } >joined; rm twice
 
 # No clang here writes version 3. This has a segment, a block of zeros and its stack, and no program.

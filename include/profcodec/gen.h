@@ -46,7 +46,7 @@ PFC_MUST_USE pfc_status pfc_gen_open(pfc_gen **gen, pfc_bytes elf, const pfc_gen
  *
  * `instructions` is how many the sample stands for: the sampling period, times the number of equal
  * samples. They are spread over the basic block of the first address, so the profile's counts
- * estimate how often each block ran. */
+ * estimate how often each block ran. Callers get a profile even if they have no samples. */
 PFC_MUST_USE pfc_status pfc_gen_add_stack(pfc_gen *gen, const uint64_t *addresses, size_t count,
                                           uint64_t instructions, pfc_error *err);
 
@@ -85,7 +85,7 @@ PFC_MUST_USE pfc_status pfc_gen_list_functions(pfc_gen *gen, pfc_sample_profile 
                                                pfc_error *err);
 
 /* Writes the counts as `llvm-profgen --skip-symbolization` does. Nothing is written if `scratch` is
- * too small. */
+ * too small. PFC_INVALID without the option `keep_all_branches`. */
 PFC_MUST_USE pfc_status pfc_gen_write_unsymbolized(const pfc_gen *gen, pfc_gen_origin origin,
                                                    pfc_arena *scratch, pfc_sink *out);
 

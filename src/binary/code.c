@@ -91,8 +91,8 @@ static void mark_symbols(pfc_code *code, const pfc_elf *elf)
 /* Decodes from `at` up to `end`, both offsets in the section. */
 static void decode_run(pfc_code *code, const pfc_code_section *section, size_t at, size_t end)
 {
-    uint8_t *marks = code->marks + section->first, leader = PFC_MARK_LEADER;
-    for (unsigned predicated = 0; at < end;) {
+    uint8_t *marks = code->marks + section->first;
+    for (unsigned predicated = 0, in_block = 0; at < end;) {
         pfc_instruction found =
             code->decode((pfc_bytes){section->bytes.data + at, end - at}, section->address + at);
         unsigned flow = found.flow;
@@ -101,8 +101,9 @@ static void decode_run(pfc_code *code, const pfc_code_section *section, size_t a
         else if (predicated && (flow == PFC_FLOW_CALL || flow == PFC_FLOW_RETURN))
             flow += PFC_FLOW_BRANCH;
         predicated = predicated ? predicated - 1 : found.predicates;
+        unsigned leader = in_block ? 0 : PFC_MARK_LEADER;
         if (found.size) marks[at] = (uint8_t)(leader | flow << PFC_MARK_FLOW_SHIFT | found.size);
-        leader = found.size && flow == PFC_FLOW_ON ? 0 : PFC_MARK_LEADER;
+        in_block = found.size && flow == PFC_FLOW_ON ? (in_block + 1) % LONGEST_BLOCK : 0;
         at += found.size ? found.size : 1;
     }
 }
@@ -226,15 +227,12 @@ bool pfc_falls_through(const pfc_code *code, pfc_site first, pfc_site last)
 
 uint32_t pfc_basic_block(const pfc_code *code, pfc_site site, pfc_site *first, pfc_site *last)
 {
-    uint32_t position = 0, count = 1;
-    for (*first = site; !(code->marks[*first] & PFC_MARK_LEADER); position++)
+    uint32_t count = 1;
+    for (*first = *last = site; !(code->marks[*first] & PFC_MARK_LEADER); count++)
         *first = pfc_site_before(code, *first);
-    for (position -= position % LONGEST_BLOCK; position > 0; position--)
-        *first = pfc_site_after(code, *first);
-    for (*last = *first; count < LONGEST_BLOCK; count++) {
+    for (;; count++) {
         pfc_site next = pfc_site_after(code, *last);
-        if (next == code->end || code->marks[next] & PFC_MARK_LEADER) break;
+        if (next == code->end || code->marks[next] & PFC_MARK_LEADER) return count;
         *last = next;
     }
-    return count;
 }

@@ -237,5 +237,5 @@ void pfc_perf_read(pfc_perf_reader *reader, pfc_cursor *in)
 void pfc_perf_finish(pfc_perf_reader *reader, pfc_cursor *in)
 {
     deliver(reader, in);
-    if (reader->sample.count) pfc_fail(in, PFC_MALFORMED, "the last count has no sample after it");
+    if (reader->sample.count) pfc_fail(in, PFC_TRUNCATED, "the last count has no sample after it");
 }

@@ -16,6 +16,11 @@ TEST a_pipe_and_text_as_people_save_it_give_the_same(void)
             "-1; }\n"
             "mangle line.perf | gen --binary ./line --ps - -o - | cmp - expected\n"
             "mangle listing | gen --binary line --up - -o - | cmp - expected\n"
+            "cat line.perf{,,} | tr '\\n' '\\r' >long; head -c 999 long >short\n"
+            "for f in long short; do\n"
+            "    refuses \"$f: lines end in CR alone\" gen --binary line --ps $f -o out; done\n"
+            "cp line größe; sed '1s/line$/größe/' line.perf >Ω.perf\n"
+            "gen --binary größe --ps Ω.perf -o - | cmp - expected\n"
             "iconv -t UTF-16 line.perf >wide; refuses 'wide: .*UTF-16' gen --binary line --ps wide "
             "-o out");
     PASS();
@@ -83,6 +88,23 @@ TEST addresses_and_stacks_need_no_branches(void)
     PASS();
 }
 
+/* Only `fibonacci` is sampled, so nothing but its stacks shows that the others ran. */
+TEST callers_without_samples_get_a_profile(void)
+{
+    ASSERT_SHELL(GEN
+                 "read size start < <(llvm-nm-22 -S bare | awk '/fibonacci/ { print $2, $1 }')\n"
+                 "trace_of bare >bare.perf; sed 's/^ 0x.*//' bare.perf | sed 1d |\n"
+                 "    awk -v RS= -v ORS='\\n\\n' -v low=$(printf %%x $((0x$start))) \\\n"
+                 "        -v high=$(printf %%x $((0x$start + 0x$size))) \\\n"
+                 "        '$1 \"\" >= low \"\" && $1 \"\" < high \"\"' >leaves\n"
+                 "gen --binary bare --ps leaves -o ours\n"
+                 "reference --binary bare --perfscript bare.perf --format text -o theirs\n"
+                 "caller() { sed -n '/^\\[[^ ]* @ main:5 @ _ZL4even[^ ]*]:/,/CFG/p' $1; }\n"
+                 "caller ours | has '^ [0-9]+: 1 _ZL7descend[^ ]*:1$'\n"
+                 "[ \"$(caller ours | tail -n 1)\" = \"$(caller theirs | tail -n 1)\" ]");
+    PASS();
+}
+
 /* lld puts code one page above its offset in the file. */
 TEST stacks_as_offsets_into_files_need_the_files_names(void)
 {
@@ -110,6 +132,9 @@ TEST a_trace_of_another_program_is_refused(void)
             "sed 's/^ 0x.*//' line.perf >stacks\n"
             "refuses 'another build' gen --binary other/line --ps stacks -o out\n"
             "refuses 'another build' gen --binary other/line --up listing -o out\n"
+            "set -- $(llvm-nm-22 -n line | awk '$2 ~ /^[tT]$/ { print $1 }')\n"
+            "printf '1\\n%%s-%%s:1\\n0\\n' $1 $5 >leap\n"
+            "refuses 'another build' gen --binary line --up leap --use-offset=0 -o out\n"
             "sed '1s/08:01 12 0/<abce>/' line.perf >identified\n"
             "refuses 'identified:1: .*abce' gen --binary other/line --ps identified -o out\n"
             "refuses 'another build id' gen --binary line --debug-binary other/line --ps line.perf "
@@ -205,6 +230,7 @@ int main(int argc, char **argv)
     RUN_TEST(a_first_sample_without_a_stack_costs_no_contexts);
     RUN_TEST(samples_that_lack_the_others_branches_are_reported);
     RUN_TEST(addresses_and_stacks_need_no_branches);
+    RUN_TEST(callers_without_samples_get_a_profile);
     RUN_TEST(stacks_as_offsets_into_files_need_the_files_names);
     RUN_TEST(a_trace_of_another_program_is_refused);
     RUN_TEST(damage_is_refused_with_its_line);

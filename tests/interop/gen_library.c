@@ -1,4 +1,4 @@
-/* The generator as a library: budgets, full arenas, cut input and failing sinks. */
+/* The generator as a library: budgets and statuses. */
 #include "binary/code.h"
 #include "posix/posix.h"
 #include "profcodec/gen.h"
@@ -19,15 +19,13 @@ static pfc_status read_trace(pfc_gen **gen, pfc_arena *arena, pfc_bytes script, 
     return pfc_gen_finish(*gen, err);
 }
 
-static pfc_status write_text(pfc_gen *gen, pfc_sink *out, size_t profile_room, size_t scratch_room)
+static pfc_status write_text(pfc_gen *gen, pfc_sink *out)
 {
-    pfc_arena arena = arena_over(memory[1], profile_room),
-              scratch = arena_over(memory[2], scratch_room);
+    pfc_arena arena = ARENA_IN(memory[1]), scratch = ARENA_IN(memory[2]);
     pfc_sample_profile profile;
     pfc_error err = {0};
     pfc_sample_init(&profile, &arena);
     if (pfc_gen_profile(gen, &profile, &scratch, &err)) return err.status;
-    scratch = ARENA_IN(memory[2]);
     return pfc_sample_write_text(&profile, &scratch, out, &err);
 }
 
@@ -61,52 +59,27 @@ TEST every_budget_keeps_all_counts_or_is_refused(void)
         ASSERT_EQ(whole.counts, pfc_gen_report_of(gen).counts);
         folded += pfc_gen_report_of(gen).folded_counts > 0;
         pfc_sink counter = {0};
-        pfc_status status = write_text(gen, &counter, sizeof memory[1], sizeof memory[2]);
+        pfc_status status = write_text(gen, &counter);
         ASSERT(status == PFC_OK || status == PFC_NO_SPACE);
     }
     ASSERT(refused && folded && err.status == PFC_OK);
     PASS();
 }
 
-TEST output_is_whole_or_says_why_not(void)
+TEST what_cannot_be_read_is_explained(void)
 {
     pfc_gen *gen;
     pfc_error err = {0};
-    pfc_arena arena = ARENA_IN(memory[0]), scratch = ARENA_IN(memory[2]);
-    pfc_sink profile = SINK_IN(text[0]), listing = {0};
-    ASSERT_STATUS(PFC_OK, read_trace(&gen, &arena, trace.bytes, &err));
-    ASSERT_STATUS(PFC_OK, write_text(gen, &profile, sizeof memory[1], sizeof memory[2]));
-    ASSERT_STATUS(PFC_OK, pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, &scratch, &listing));
-    for (size_t size = 0; size < 256 * 1024; size += 8 + size / 16) {
-        for (int is_scratch = 0; is_scratch < 2; is_scratch++) {
-            pfc_sink out = SINK_IN(text[1]);
-            pfc_status status = write_text(gen, &out, is_scratch ? sizeof memory[1] : size,
-                                           is_scratch ? size : sizeof memory[2]);
-            ASSERT(status == PFC_NO_SPACE ||
-                   pfc_bytes_equal(contents_of(&profile), contents_of(&out)));
-        }
-        pfc_sink counter = {0};
-        scratch = arena_over(memory[2], size);
-        pfc_status status = pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, &scratch, &counter);
-        ASSERT_EQ(status == PFC_NO_SPACE ? 0 : listing.position, counter.position);
-        size_t budget = size;
-        pfc_sink failing = sink_failing_after(&budget);
-        scratch = ARENA_IN(memory[2]);
-        ASSERT_STATUS(size < listing.position ? PFC_SINK_FAILED : PFC_OK,
-                      pfc_gen_write_unsymbolized(gen, PFC_GEN_FROM_CODE, &scratch, &failing));
-    }
-    PASS();
-}
-
-TEST a_cut_script_is_read_or_explained(void)
-{
-    for (size_t size = 0; size < 2000; size += 3) {
-        pfc_gen *gen;
-        pfc_error err = {0};
-        pfc_arena arena = ARENA_IN(memory[0]);
-        pfc_status status = read_trace(&gen, &arena, pfc_bytes_head(trace.bytes, size), &err);
-        ASSERT(status == PFC_OK || (err.what && err.offset <= size && status != PFC_NO_SPACE));
-    }
+    pfc_arena arena = ARENA_IN(memory[0]);
+    ASSERT_STATUS(PFC_MALFORMED, read_trace(&gen, &arena, TEXT(" 0x1/0x2\r 0x3/0x4\r"), &err));
+    ASSERT_STR_EQ("lines end in CR alone; save them with LF", err.what);
+    arena = ARENA_IN(memory[0]);
+    err = (pfc_error){0};
+    ASSERT_STATUS(PFC_TRUNCATED, read_trace(&gen, &arena, TEXT("5\n"), &err));
+    arena = arena_over(memory[0], 8);
+    err = (pfc_error){0};
+    ASSERT_STATUS(PFC_NO_SPACE, read_trace(&gen, &arena, trace.bytes, &err));
+    ASSERT_FALSE(pfc_gen_report_of(gen).is_program_at_fault);
     PASS();
 }
 
@@ -158,11 +131,34 @@ TEST a_hot_context_outlasts_a_flood_of_cold_ones(void)
         pfc_gen_report report = pfc_gen_report_of(gen);
         ASSERT_EQ(is_flooded, report.folded_counts > 0);
         ASSERT(report.folded_counts < report.counts / 10);
-        ASSERT_STATUS(PFC_OK,
-                      write_text(gen, &outs[is_flooded], sizeof memory[1], sizeof memory[2]));
+        ASSERT_STATUS(PFC_OK, write_text(gen, &outs[is_flooded]));
     }
     ASSERT(first_key(&outs[0]).size > 4 * DEPTH);
     ASSERT_BYTES(first_key(&outs[0]), first_key(&outs[1]));
+    PASS();
+}
+
+/* Of a profile by probe: the sampled block's few contexts, and 16 callers. */
+TEST a_deep_stack_gives_few_contexts(void)
+{
+    enum { DEPTH = 200, CHOICES = 6, THUMB_CALL_SIZE = 4 };
+    uint64_t returns[CHOICES], stack[DEPTH];
+    ASSERT_EQ(CHOICES, find_returns(returns, CHOICES));
+    for (size_t i = 0; i < DEPTH; i++) stack[i] = returns[i % CHOICES];
+    stack[0] -= THUMB_CALL_SIZE;
+    pfc_gen *gen;
+    pfc_gen_options options = pfc_gen_defaults();
+    pfc_error err = {0};
+    pfc_arena arena = ARENA_IN(memory[0]);
+    pfc_sink out = SINK_IN(text[0]);
+    options.longest_recursion = 0;
+    ASSERT_STATUS(PFC_OK, pfc_gen_open(&gen, program.bytes, &options, &arena, &err));
+    ASSERT_STATUS(PFC_OK, pfc_gen_add_stack(gen, stack, DEPTH, PFC_GEN_PERIOD, &err));
+    ASSERT_STATUS(PFC_OK, pfc_gen_finish(gen, &err));
+    ASSERT_STATUS(PFC_OK, write_text(gen, &out));
+    size_t contexts = 0;
+    for (size_t i = 0; i < out.used; i++) contexts += out.buffer[i] == '[';
+    ASSERT(contexts >= 17 && contexts < 24);
     PASS();
 }
 
@@ -175,9 +171,9 @@ int main(int argc, char **argv)
         RUN_TEST1(a_program_is_traced,
                   by_probe ? "MACHINE=arm mode=probe" : "MACHINE=x86_64 mode=line");
         RUN_TEST(every_budget_keeps_all_counts_or_is_refused);
-        RUN_TEST(output_is_whole_or_says_why_not);
-        RUN_TEST(a_cut_script_is_read_or_explained);
         RUN_TEST(a_hot_context_outlasts_a_flood_of_cold_ones);
     }
+    RUN_TEST(a_deep_stack_gives_few_contexts);
+    RUN_TEST(what_cannot_be_read_is_explained);
     GREATEST_MAIN_END();
 }

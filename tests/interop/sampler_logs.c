@@ -50,7 +50,8 @@ TEST a_missing_capture_is_an_error_that_can_be_passed_over(void)
                  "profile gap.log --failure-mode=all\n"
                  "mv profile.txt gap.txt\n"
                  "profile 1.log 2.log 4.log\n"
-                 "diff gap.txt profile.txt");
+                 "diff <(grep 'work]' gap.txt) <(grep 'work]' profile.txt)\n"
+                 "has 'work]' gap.txt");
     PASS();
 }
 

@@ -30,6 +30,8 @@ static void require_text(const cli_lines *lines)
     if (pfc_detect(start) == PFC_FORMAT_UTF16)
         cli_fail("%s: this is UTF-16 text; save it as UTF-8", lines->name);
     if (pfc_find_byte(start, 0) < start.size) cli_fail("%s: not a text file", lines->name);
+    if (pfc_lines_end_in_cr((pfc_bytes){lines->buffer, lines->filled}))
+        cli_fail("%s: " PFC_CR_ALONE, lines->name);
 }
 
 cli_lines *cli_lines_open(const char *path)

@@ -1,6 +1,7 @@
 /* Counting by pseudo probe: a probe ran as often as all the ranges that cover its copies. */
 #include "profile/gen/build.h"
 
+#include "base/arithmetic.h"
 #include "base/context.h"
 #include "format/canonical_name.h"
 
@@ -275,6 +276,48 @@ static void find_strays(prober *self)
     }
 }
 
+/* Adds the call that leads to a context, unless its caller has that already. */
+static void add_missing_call(const prober *self, const pfc_sample_node *callee, uint64_t count)
+{
+    pfc_sample_profile *profile = self->builder->profile;
+    const pfc_set *functions = &self->probes->functions;
+    const pfc_sample_record call = {callee->site, PFC_SAMPLE_CALL, callee->name, count};
+    pfc_sample_body *caller = pfc_sample_edit(profile, callee->parent);
+    if (!caller || pfc_sample_find_record(caller, &call) != PFC_NONE) return;
+    uint32_t function =
+        pfc_set_find(functions, &name_at(profile, node_at(profile, callee->parent)->name)->md5);
+    if (function != PFC_NONE)
+        caller->checksum = PFC_ITEMS(functions->array, pfc_probe_function)[function].checksum;
+    pfc_sample_add_call(profile, callee->parent, call.site, call.name, count);
+    count_at(self->builder, callee->parent, call.site, count);
+}
+
+/* A timer misses most calls, and may never land in a caller at all. Clang inlines by context only
+ * through callers that have a profile, and compiles the others as if nothing were known. So each
+ * context tells its caller that it was called: as often as it was entered, and at least once. */
+static void infer_calls(const prober *self)
+{
+    /* Files spell out each context, so all the callers of a deep one would take quadratic room. */
+    enum { REACH = 16, SAMPLED = REACH + 1 };
+    gen_builder *builder = self->builder;
+    pfc_sample_profile *profile = builder->profile;
+    /* SAMPLED, less the steps from the nearest sampled callee. */
+    uint8_t *nearness = PFC_NEW(builder->scratch, uint8_t, node_count(profile));
+    if (!pfc_build_need(builder, nearness)) return;
+    pfc_sample_settle(profile);
+    for (uint32_t id = 1; id < node_count(profile); id++)
+        if (node_at(profile, id)->body) nearness[id] = SAMPLED;
+    for (uint32_t id = node_count(profile); pfc_build_ok(builder) && id-- > 1;) {
+        pfc_sample_node node = *node_at(profile, id);
+        if (nearness[id] <= 1 || node.parent == PFC_SAMPLE_ROOT) continue;
+        uint8_t *above = &nearness[node.parent];
+        *above = (uint8_t)pfc_max(*above, nearness[id] - 1U);
+        /* A caller without samples may be a cut context, whose calls are counted in another. */
+        uint64_t entries = *above == SAMPLED ? body_at(profile, id)->head : 0;
+        add_missing_call(self, &node, pfc_max(entries, 1));
+    }
+}
+
 void pfc_build_by_probe(gen_builder *builder)
 {
     const pfc_probes *probes = &builder->program->probes;
@@ -290,5 +333,8 @@ void pfc_build_by_probe(gen_builder *builder)
     find_strays(&self);
     uint32_t contexts = builder->gen->counts.tables.contexts.array.count;
     for (uint32_t id = 0; id < contexts && pfc_build_ok(builder); id++) count_context(&self, id);
-    if (!builder->gen->has_contexts) pfc_build_cover_calls(builder);
+    if (!builder->gen->has_contexts)
+        pfc_build_cover_calls(builder);
+    else if (builder->gen->is_estimated)
+        infer_calls(&self);
 }

@@ -1,6 +1,7 @@
 #include "profile/gen/gen.h"
 
 #include "base/arithmetic.h"
+#include "base/scan.h"
 
 pfc_gen_options pfc_gen_defaults(void)
 {
@@ -16,6 +17,13 @@ pfc_status pfc_gen_check(const pfc_gen *gen, pfc_error *err)
     return err->status;
 }
 
+pfc_cursor pfc_gen_cursor_over(pfc_bytes lines, pfc_error *err)
+{
+    pfc_cursor in = pfc_cursor_over(lines, NULL, err);
+    if (pfc_lines_end_in_cr(lines)) pfc_fail(&in, PFC_MALFORMED, PFC_CR_ALONE);
+    return in;
+}
+
 void pfc_gen_tally(pfc_gen *gen, uint64_t samples, bool were_used)
 {
     gen->samples = pfc_saturating_add(gen->samples, samples);
@@ -25,8 +33,7 @@ void pfc_gen_tally(pfc_gen *gen, uint64_t samples, bool were_used)
 pfc_status pfc_gen_open(pfc_gen **opened, pfc_bytes elf, const pfc_gen_options *options,
                         pfc_arena *arena, pfc_error *err)
 {
-    if (err->status) return err->status;
-    pfc_gen *gen = *opened = PFC_NEW(arena, pfc_gen, 1);
+    pfc_gen *gen = *opened = err->status ? NULL : PFC_NEW(arena, pfc_gen, 1);
     if (!gen) return pfc_error_set(err, PFC_NO_SPACE, "no room for the generator");
     gen->options = *options;
     gen->edges = PFC_SET_OF(gen_edge, offsetof(gen_edge, is_checked));
@@ -90,6 +97,7 @@ uint64_t pfc_gen_origin_address(const pfc_gen *gen, pfc_gen_origin origin)
 
 pfc_gen_report pfc_gen_report_of(const pfc_gen *gen)
 {
+    if (!gen) return (pfc_gen_report){0};
     pfc_gen_report report = {
         .samples = gen->samples,
         .unused_samples = gen->unused_samples,

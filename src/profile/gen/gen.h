@@ -16,8 +16,8 @@ typedef struct gen_edge {
     pfc_site from, to;
     uint32_t kind; /* Ends the key. The rest is worked out when it is first needed. */
     bool is_checked;
-    bool is_sound, is_followed; /* Whether the code allows it; a range must be followed to know. */
-    bool matters;               /* Whether a branch can show in the output. */
+    bool is_sound, is_judged; /* Whether the code allows it, and whether that is known. */
+    bool matters;             /* Whether a branch can show in the output. */
     /* By line with contexts: a range is counted in pieces that are each inlined alike. */
     bool is_split;
     uint32_t first_piece, rest; /* Edges; `rest` may be PFC_NONE. */
@@ -55,6 +55,7 @@ struct pfc_gen {
     gen_counts counts;
     gen_stack stack;
     bool has_contexts, is_full;
+    bool is_estimated; /* Whether the counts come from single addresses. */
     uint64_t samples, unused_samples, branchless_samples;
     uint64_t checks, contradictions; /* Of sampled addresses against the code. */
     gen_script *script;              /* Each input's state, once it is used. */
@@ -68,6 +69,9 @@ static inline bool pfc_gen_ok(const pfc_gen *gen)
 
 /* Passes on any failure of the generator's own, and returns the status that stands. */
 pfc_status pfc_gen_check(const pfc_gen *gen, pfc_error *err);
+
+/* A cursor over a piece of either kind of text. It has failed if the lines cannot be told apart. */
+pfc_cursor pfc_gen_cursor_over(pfc_bytes lines, pfc_error *err);
 
 void pfc_gen_tally(pfc_gen *gen, uint64_t samples, bool were_used);
 

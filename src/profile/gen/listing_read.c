@@ -133,7 +133,7 @@ pfc_status pfc_gen_add_unsymbolized(pfc_gen *gen, pfc_bytes lines, pfc_gen_origi
         gen->listing->callers = PFC_ARRAY_OF(uint32_t);
     }
     uint64_t address = pfc_gen_origin_address(gen, origin);
-    pfc_cursor in = pfc_cursor_over(lines, NULL, err);
+    pfc_cursor in = pfc_gen_cursor_over(lines, err);
     for (pfc_bytes line; pfc_read_content_line(&in, &line); pfc_gen_check(gen, err))
         read_line(gen, &in, pfc_trim_start(line), address);
     return err->status;
@@ -142,5 +142,5 @@ pfc_status pfc_gen_add_unsymbolized(pfc_gen *gen, pfc_bytes lines, pfc_gen_origi
 void pfc_gen_finish_listing(pfc_gen *gen, pfc_error *err)
 {
     if (gen->listing->stage != CONTEXT)
-        pfc_error_set(err, PFC_MALFORMED, "truncated: the last ranges or branches are missing");
+        pfc_error_set(err, PFC_TRUNCATED, "the last ranges or branches are missing");
 }

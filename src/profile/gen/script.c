@@ -171,7 +171,7 @@ static void add_branches(pfc_gen *gen, const pfc_perf_sample *sample)
         pfc_counts_clear(&gen->counts);
         gen->branchless_samples = gen->samples - gen->unused_samples;
         gen->unused_samples = gen->samples;
-        gen->has_contexts = false;
+        gen->has_contexts = gen->is_estimated = false;
     }
     /* The first samples may lack their stacks, as when a trace was cut. */
     if (sample->frame_count && !script->has_unwound)
@@ -300,7 +300,7 @@ static bool start_script(pfc_gen *gen)
 pfc_status pfc_gen_add_script(pfc_gen *gen, pfc_bytes lines, pfc_error *err)
 {
     if (!gen->script && !start_script(gen)) return pfc_gen_check(gen, err);
-    pfc_cursor in = pfc_cursor_over(lines, NULL, err);
+    pfc_cursor in = pfc_gen_cursor_over(lines, err);
     pfc_perf_read(&gen->script->reader, &in);
     return err->status;
 }

@@ -26,11 +26,11 @@ bool pfc_gen_set_stack(pfc_gen *gen, const uint64_t *returns, size_t count, uint
     const pfc_code *code = &gen->program.code;
     keep_calls(&gen->stack, 0);
     pfc_array *calls = &gen->stack.calls;
-    bool is_sound = true;
+    bool is_whole = true;
     for (size_t i = 0; i < count && gen->has_contexts; i++) {
         pfc_site site = pfc_site_at(code, returns[i] - bias), call = pfc_call_before(code, site);
-        is_sound = site == PFC_EXTERNAL || call != PFC_EXTERNAL;
-        if (!is_sound) break;
+        is_whole = site == PFC_EXTERNAL || call != PFC_EXTERNAL;
+        if (!is_whole) break;
         bool after_external =
             calls->count && PFC_ITEMS(*calls, gen_call)[calls->count - 1].site == PFC_EXTERNAL;
         if (call != PFC_EXTERNAL || !after_external) push_call(gen, call);
@@ -42,7 +42,7 @@ bool pfc_gen_set_stack(pfc_gen *gen, const uint64_t *returns, size_t count, uint
         items[high - 1].site = items[low].site;
         items[low].site = outer;
     }
-    return is_sound;
+    return is_whole;
 }
 
 /* ---- Contexts ---- */
@@ -165,7 +165,6 @@ static void check_edge(pfc_gen *gen, gen_edge *edge)
     edge->is_checked = true;
     if (!program->has_probes) edge->place = pfc_program_place(program, edge->from);
     if (edge->kind == GEN_RANGE) return;
-    edge->is_sound = can_branch(&program->code, edge->from, edge->to);
     /* A tail call has a call probe too, so only a jump within a function can be left out. */
     edge->matters = gen->options.keep_all_branches ||
                     pfc_program_callee(program, edge->to) != PFC_NONE ||
@@ -198,16 +197,23 @@ static void split_range(pfc_gen *gen, uint32_t id)
     *pfc_edge_at(gen, id) = range;
 }
 
+/* Whether the code allows an edge. */
+static bool is_sound(const pfc_gen *gen, gen_edge *edge)
+{
+    const pfc_code *code = &gen->program.code;
+    if (!edge->is_judged)
+        edge->is_sound =
+            (edge->kind == GEN_RANGE ? pfc_falls_through : can_branch)(code, edge->from, edge->to);
+    edge->is_judged = true;
+    return edge->is_sound;
+}
+
 /* Returns false, counting nothing, if the program cannot have run straight through. */
 static bool count_range(pfc_gen *gen, pfc_site first, pfc_site last, uint64_t count)
 {
     if (first == PFC_EXTERNAL || first > last) return false;
     uint32_t id = edge_between(gen, GEN_RANGE, first, last);
-    if (id == PFC_NONE) return false;
-    gen_edge *range = pfc_edge_at(gen, id);
-    if (!range->is_followed) range->is_sound = pfc_falls_through(&gen->program.code, first, last);
-    range->is_followed = true;
-    if (!range->is_sound) return false;
+    if (id == PFC_NONE || !is_sound(gen, pfc_edge_at(gen, id))) return false;
     if (!counts_by_place(gen)) {
         count_edge(gen, id, count);
         return true;
@@ -224,8 +230,8 @@ static void count_branch(pfc_gen *gen, pfc_site from, pfc_site to, uint64_t coun
 {
     uint32_t id = edge_between(gen, GEN_BRANCH, from, to);
     if (id == PFC_NONE) return;
-    const gen_edge *edge = pfc_edge_at(gen, id);
-    gen->contradictions += !edge->is_sound;
+    gen_edge *edge = pfc_edge_at(gen, id);
+    gen->contradictions += !is_sound(gen, edge);
     /* By line, any branch shows that its context was live. */
     if (to != PFC_EXTERNAL && (edge->matters || counts_by_place(gen))) count_edge(gen, id, count);
 }
@@ -235,8 +241,8 @@ void pfc_gen_count_in(pfc_gen *gen, const uint32_t *callers, size_t depth, uint3
 {
     uint32_t id = edge_between(gen, kind, from, to);
     if (id == PFC_NONE) return;
-    const gen_edge *edge = pfc_edge_at(gen, id);
-    gen->contradictions += kind == GEN_BRANCH && !edge->is_sound;
+    gen_edge *edge = pfc_edge_at(gen, id);
+    gen->contradictions += !is_sound(gen, edge);
     uint32_t context;
     do context = pfc_counts_context(&gen->counts, callers, depth, leaf);
     while (!try_count(gen, context, id, count) && make_room(gen));
@@ -297,6 +303,7 @@ bool pfc_gen_spread(pfc_gen *gen, pfc_site site, uint64_t instructions)
 {
     const pfc_code *code = &gen->program.code;
     if (site == PFC_EXTERNAL) return false;
+    gen->is_estimated = true;
     pfc_site first, last;
     uint32_t length = pfc_basic_block(code, site, &first, &last);
     uint64_t runs = pfc_max(pfc_saturating_add(instructions, length / 2) / length, 1);

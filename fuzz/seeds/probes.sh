@@ -1,2 +1,2 @@
 . "$ROOT/tests/fixtures/gen/programs.sh"
-for machine in x86_64 arm; do build_bare $machine recursion.c probe $machine; done
+for machine in x86_64 aarch64 arm; do build_bare $machine recursion.c probe $machine; done

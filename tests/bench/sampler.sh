@@ -20,8 +20,9 @@ assorted m0 microbit 16000 -Os
 END
 
 printf '\n| Instructions | No profile | Contexts | Flat |\n|---|---|---|---|\n'
-for job in {text,png}:{-Os,-O2}; do
-    rebuild "${job%:*}" "${job#*:}" | awk -v job="${job/:/, }" '{
+for path in {text,png,assorted,../device/{images,rectangles,tables}}:{-Os,-O2}; do
+    job=${path##*/}
+    rebuild "${path%:*}" "${path#*:}" | awk -v job="${job/:/, }" '{
         printf "| %s | %d | %d (%+.1f%%) | %d (%+.1f%%) |\n",
             job, $1, $2, 100 * ($2 / $1 - 1), $3, 100 * ($3 / $1 - 1) }'
 done

@@ -103,10 +103,15 @@ static entry entry_of(alphabet kind, uint32_t symbol)
 static bool build_code(canonical_code *code, entry *table, unsigned table_bits, alphabet kind,
                        const uint8_t *lengths, uint32_t symbols)
 {
-    uint16_t next_index[PFC_MAX_CODE_BITS + 1];
-    uint32_t patterns = 0, used = 0;
+    /* Short texts leave most symbols out, in no order that a branch could follow. */
+    uint16_t present[PFC_FIXED_LITERAL_SYMBOLS], next_index[PFC_MAX_CODE_BITS + 1];
+    uint32_t patterns = 0, used = 0, listed = 0;
+    for (uint32_t symbol = 0; symbol < symbols; symbol++) {
+        present[listed] = (uint16_t)symbol;
+        listed += lengths[symbol] != 0;
+    }
     memset(code->count, 0, sizeof code->count);
-    for (uint32_t symbol = 0; symbol < symbols; symbol++) code->count[lengths[symbol]]++;
+    for (uint32_t i = 0; i < listed; i++) code->count[lengths[present[i]]]++;
     for (unsigned bits = 1; bits <= PFC_MAX_CODE_BITS; bits++) {
         code->first_code[bits] = patterns <<= 1;
         code->first_index[bits] = next_index[bits] = (uint16_t)used;
@@ -115,8 +120,8 @@ static bool build_code(canonical_code *code, entry *table, unsigned table_bits, 
     }
     bool trivial = kind != HEADER && used <= 1 && used == code->count[1];
     if (patterns != 1U << PFC_MAX_CODE_BITS && !trivial) return false;
-    for (uint32_t symbol = 0; symbol < symbols; symbol++)
-        if (lengths[symbol]) code->symbols[next_index[lengths[symbol]]++] = (uint16_t)symbol;
+    for (uint32_t i = 0; i < listed; i++)
+        code->symbols[next_index[lengths[present[i]]]++] = present[i];
 
     /* Doubling the table for each length repeats the entries of all shorter codes. */
     table[0] = LONG_CODE;

@@ -107,7 +107,7 @@ PFC_MUST_USE pfc_status pfc_instr_open(pfc_instr_index *index, pfc_bytes file, p
 PFC_MUST_USE pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes name, uint64_t hash,
                                        pfc_instr_record *record, pfc_error *err);
 
-/* Optional, and worth it before looking up a third of the functions or more. Reads every name once
+/* Optional, and worth it before looking up a fifth of the functions or more. Reads every name once
  * and keeps at most 24 bytes for each in `arena`. After that pfc_instr_find computes no MD5, and is
  * three times as fast. On a failure the index is unchanged. */
 PFC_MUST_USE pfc_status pfc_instr_hash_names(pfc_instr_index *index, pfc_arena *arena,

@@ -8,7 +8,6 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <ctime>
 #include <functional>
@@ -32,16 +31,18 @@ static void race(const char *name, size_t functions, const Job &ours, const Job 
     for (int round = 0; round < 2 || std::clock() < end; round++) {
         uint64_t results[2];
         for (int side = 0; side < 2; side++) {
-            auto start = std::chrono::steady_clock::now();
+            std::clock_t start = std::clock();
             results[side] = side ? theirs() : ours();
-            std::chrono::duration<double, std::nano> time =
-                std::chrono::steady_clock::now() - start;
-            best[side] = std::min(best[side], time.count() / double(functions));
+            double seconds = double(std::clock() - start) / CLOCKS_PER_SEC;
+            best[side] = std::min(best[side], seconds * 1e9 / double(functions));
         }
         if (results[0] != results[1]) std::abort();
     }
     std::printf("%.1f %.1f %s\n", best[0], best[1], name);
 }
+
+// Both sides write here, so that neither is timed on growing it.
+static std::string output;
 
 // ---- Ours ----
 
@@ -105,9 +106,9 @@ static uint64_t load(const MemoryBuffer &file)
     return sum;
 }
 
-static bool append(void *text, const uint8_t *data, size_t size)
+static bool append(void *, const uint8_t *data, size_t size)
 {
-    static_cast<std::string *>(text)->append(reinterpret_cast<const char *>(data), size);
+    output.append(reinterpret_cast<const char *>(data), size);
     return true;
 }
 
@@ -122,10 +123,10 @@ static uint64_t double_and_write(const MemoryBuffer &file)
     }
     require(pfc_instr_merger_finish(merger, &profile, &arena));
     uint32_t version = pfc_llvm_release_of(PFC_LLVM_DEFAULT)->indexed_version;
-    uint8_t buffer[1 << 16];
-    std::string output;
+    uint8_t buffer[1 << 14];
     pfc_sink out;
-    pfc_sink_init(&out, buffer, sizeof buffer, append, &output);
+    pfc_sink_init(&out, buffer, sizeof buffer, append, nullptr);
+    output.clear();
     require(pfc_instr_write(&profile, version, &arena, &out));
     return output.size();
 }
@@ -170,7 +171,7 @@ static uint64_t double_and_write_with_llvm(const MemoryBuffer &file)
         llvm::cantFail(reader->readBinaryIds(ids));
         writer.addBinaryIds(ids);
     }
-    std::string output;
+    output.clear();
     llvm::raw_string_ostream out(output);
     llvm::cantFail(writer.write(out));
     return output.size();
@@ -202,6 +203,7 @@ int main(int argc, char **argv)
         [&] { return find_all(index, keys, true); }, get_counts);
     if (argc < 3) return 0;
 
+    output.reserve(2 * file->getBufferSize());
     auto raw = read_file(argv[2]);
     race(
         "`pfc_instr_next`", keys.size(), [&] { return walk(index); },

@@ -1,6 +1,7 @@
 /* Merging, writing and looking up through the library. */
 #include "base/strings.h"
 #include "profcodec/instr.h"
+#include "profile/instr/flat.h"
 #include "support/unit.h"
 
 /* One function with a trace, a bitmap and a call site, and one that never ran. */
@@ -80,6 +81,23 @@ TEST names_that_want_one_slot_are_all_found(void)
     PASS();
 }
 
+TEST bitmaps_of_any_length_are_joined_to_their_last_byte(void)
+{
+    enum { LONGEST = 3 * PFC_FLAT_BLOCK };
+    uint32_t seed = 1;
+    for (size_t size = 0; size < LONGEST; size++) {
+        uint8_t before[LONGEST], sums[LONGEST], bits[LONGEST];
+        for (size_t i = 0; i < LONGEST; i++) {
+            sums[i] = before[i] = (uint8_t)random_below(&seed, 256);
+            bits[i] = (uint8_t)random_below(&seed, 256);
+        }
+        pfc_flat_or(sums, bits, size);
+        for (size_t i = 0; i < LONGEST; i++)
+            ASSERT_EQ(before[i] | (i < size ? bits[i] : 0), sums[i]);
+    }
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -88,5 +106,6 @@ int main(int argc, char **argv)
     RUN_TEST1(weights_reach_counters_and_values_and_idle_functions_go, false);
     RUN_TEST1(weights_reach_counters_and_values_and_idle_functions_go, true);
     RUN_TEST(names_that_want_one_slot_are_all_found);
+    RUN_TEST(bitmaps_of_any_length_are_joined_to_their_last_byte);
     GREATEST_MAIN_END();
 }

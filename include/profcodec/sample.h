@@ -164,7 +164,7 @@ void pfc_sample_put_key(pfc_sink *out, const pfc_sample_profile *profile, uint32
 #define PFC_SAMPLE_MAX_CUTOFFS 32
 
 typedef struct pfc_sample_summary {
-    uint64_t total, max, lines; /* Of the lines' counts. The total wraps, as LLVM's does. */
+    uint64_t total, max, lines; /* Of the lines' counts. The total stops at UINT64_MAX. */
     uint64_t max_head, functions;
     uint32_t cutoff_count;
     pfc_cutoff cutoffs[PFC_SAMPLE_MAX_CUTOFFS];
@@ -300,7 +300,8 @@ typedef struct pfc_sample_overlap {
     pfc_sample_shared functions, hot_functions, hot_lines;
 } pfc_sample_overlap;
 
-/* Measures as `llvm-profdata overlap` does. Mixed kinds are PFC_MISMATCH, as in merging. */
+/* Measures as `llvm-profdata overlap` does. Mixed kinds are PFC_MISMATCH, as in merging, and
+ * lines whose counts in both add up to UINT64_MAX or more are PFC_LIMIT. */
 PFC_MUST_USE pfc_status pfc_sample_compare(pfc_sample_profile *base, pfc_sample_profile *test,
                                            pfc_sample_overlap *overlap, pfc_arena *scratch);
 

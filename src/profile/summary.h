@@ -10,7 +10,7 @@ enum { PFC_SMALL_COUNTS = 1024 };
 
 typedef struct pfc_histogram {
     uint64_t counts, max;
-    uint64_t total; /* It wraps, as LLVM's does. */
+    uint64_t total, wraps; /* The sum's low and high 64 bits. */
     pfc_arena *arena;
     uint64_t *small; /* How often each count below PFC_SMALL_COUNTS was added. */
     pfc_array large; /* The others, as the keys of pfc_keyed. */
@@ -23,6 +23,7 @@ PFC_MUST_USE inline bool pfc_histogram_add(pfc_histogram *histogram, uint64_t co
 {
     histogram->counts++;
     histogram->total += count;
+    histogram->wraps += histogram->total < count;
     if (count > histogram->max) histogram->max = count;
     if (count < PFC_SMALL_COUNTS) {
         histogram->small[count]++;

@@ -64,6 +64,8 @@ bool cli_sample_load_into(cli_input *input, pfc_sample_profile *profile, pfc_sam
         pfc_error err = {0};
         pfc_arena *scratch = cli_arena_open();
         pfc_posix_arena_expect(profile->arena, input->file.bytes.size);
+        if (pfc_format_is_text(input->format))
+            pfc_posix_arena_expect(scratch, input->file.bytes.size);
         if (pfc_sample_read(profile, input->file.bytes, facts, scratch, &err) != PFC_OK)
             cli_input_reject_error(input, &err);
         cli_arena_close(scratch);

@@ -157,6 +157,9 @@ void cli_sample_overlap(const cli_options *common, const cli_sample_options *opt
     pfc_status status =
         pfc_sample_compare(&sides[BASE].profile, &sides[TEST].profile, &overlap, scratch);
     if (status == PFC_MISMATCH) cli_samples_fail_kinds("compare", &sides[BASE], &sides[TEST]);
+    if (status == PFC_LIMIT)
+        cli_fail("cannot compare %s with %s: their counts add up to over 64 bits", base->path,
+                 test->path);
     cli_sample_require(status);
     cli_arena_close(scratch);
 

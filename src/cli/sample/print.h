@@ -9,6 +9,7 @@
 void cli_put_sample_function(pfc_sink *out, const pfc_sample_order *order, uint32_t top);
 
 /* All functions. */
+void cli_put_sample_functions(pfc_sink *out, const pfc_sample_order *order);
 void cli_put_sample_json(pfc_sink *out, const pfc_sample_order *order);
 
 /* The table of a loaded extbinary input. Fails if that is damaged. */

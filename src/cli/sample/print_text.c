@@ -46,12 +46,9 @@ static void put_lines(pfc_sink *out, const pfc_sample_order *order, const pfc_sa
 
 static inline void fetch_name(const pfc_sample_profile *profile, uint32_t id, bool with_text)
 {
-    enum { CACHE_LINE = 64 };
     const pfc_sample_name *name = name_at(profile, id);
     PFC_PREFETCH(name);
-    if (!with_text || name->text.size == 0) return;
-    for (size_t at = 0; at < name->text.size; at += CACHE_LINE) PFC_PREFETCH(name->text.data + at);
-    PFC_PREFETCH(name->text.data + name->text.size - 1);
+    if (with_text) fetch_text(name->text);
 }
 
 static void fetch_names(const pfc_sample_profile *profile, uint32_t node, bool with_text)

@@ -17,6 +17,11 @@ static void put_symbols(pfc_sink *out, const pfc_sample_profile *profile, pfc_ar
     }
 }
 
+static void warn_if_capped(uint64_t total)
+{
+    if (total == UINT64_MAX) cli_warn("Counter overflow: a total stops at %" PRIu64, total);
+}
+
 static void put_summary(pfc_sink *out, const pfc_sample_summary *summary)
 {
     cli_print(out,
@@ -25,16 +30,29 @@ static void put_summary(pfc_sink *out, const pfc_sample_summary *summary)
               "\nTotal count: %" PRIu64 "\n",
               summary->functions, summary->max_head, summary->lines, summary->total);
     cli_put_cutoffs(out, summary->cutoffs, summary->cutoff_count, summary->lines);
+    warn_if_capped(summary->total);
+}
+
+/* Shares stay right when what is shown has stopped at its greatest. */
+typedef struct sum {
+    uint64_t shown;
+    double real;
+} sum;
+
+static void add_to(sum *self, uint64_t count)
+{
+    self->shown = pfc_saturating_add(self->shown, count);
+    self->real = self->shown < UINT64_MAX ? (double)self->shown : self->real + (double)count;
 }
 
 static void put_hot_row(pfc_sink *out, const pfc_sample_profile *profile, uint32_t node,
-                        const pfc_sample_weight *weight, uint64_t all_totals)
+                        const pfc_sample_weight *weight, double all_totals)
 {
     enum { MAX_COLUMN = 24, ENTRY_COLUMN = 42, NAME_COLUMN = 58 };
     size_t start = out->position;
     uint64_t total = body_at(profile, node)->total;
     cli_print(out, " %" PRIu64 " (%.2f%%)", total,
-              all_totals ? (double)total * 100 / (double)all_totals : 0);
+              all_totals > 0 ? (double)total * 100 / all_totals : 0);
     cli_pad(out, start, MAX_COLUMN);
     pfc_put_decimal(out, weight->max);
     cli_pad(out, start, ENTRY_COLUMN);
@@ -49,14 +67,14 @@ static void put_hot_list(pfc_sink *out, const pfc_sample_order *order,
                          pfc_arena *scratch)
 {
     const pfc_sample_profile *profile = order->profile;
-    uint64_t all_totals = 0, hot_totals = 0;
+    sum all_totals = {0}, hot_totals = {0};
     uint32_t hot = 0, *hot_ids = cli_need(PFC_NEW_RAW(scratch, uint32_t, order->function_count));
     for (uint32_t at = 0; at < order->function_count; at++) {
         uint32_t id = order->by_total[at];
         uint64_t total = body_at(profile, id)->total;
-        all_totals += total;
+        add_to(&all_totals, total);
         if (weights[node_at(profile, id)->body].max < threshold) continue;
-        hot_totals += total;
+        add_to(&hot_totals, total);
         hot_ids[hot++] = id;
     }
     cli_print(out,
@@ -65,11 +83,13 @@ static void put_hot_list(pfc_sink *out, const pfc_sample_order *order,
               " profile counts (%.2f%%) are from hot functions.\n"
               " Total sample (%%)       Max sample        Entry sample    Function name\n",
               hot, order->function_count, cli_percent(hot, order->function_count), threshold,
-              hot_totals, all_totals, cli_percent(hot_totals, all_totals));
+              hot_totals.shown, all_totals.shown,
+              all_totals.shown ? hot_totals.real / all_totals.real * 100 : 0);
+    warn_if_capped(all_totals.shown);
     for (uint32_t at = 0, rows = (uint32_t)pfc_min(hot, most_rows); at < rows; at++) {
         cli_fetch_sample_keys(profile, hot_ids, rows, at);
         put_hot_row(out, profile, hot_ids[at], &weights[node_at(profile, hot_ids[at])->body],
-                    all_totals);
+                    all_totals.real);
     }
 }
 
@@ -118,14 +138,11 @@ static void show_profile(const cli_options *common, const cli_sample_options *op
     if (is_json) cli_put_sample_json(out, &order);
     cli_make_names_printable(profile);
     if (function) cli_put_sample_function(out, &order, chosen);
-    for (uint32_t at = 0; !is_json && !function && at < order.function_count; at++) {
-        cli_fetch_sample_keys(profile, order.by_total, order.function_count, at);
-        cli_put_sample_function(out, &order, pfc_sample_function_at(&order, at));
-    }
+    if (!is_json && !function) cli_put_sample_functions(out, &order);
     if (options->show_symbols) put_symbols(out, profile, scratch);
     if (common->detailed_summary) put_summary(out, summary);
     if (lists_hot)
-        put_hot_list(out, &order, cli_need(pfc_sample_weigh(profile, 0, scratch)),
+        put_hot_list(out, &order, cli_need(pfc_sample_weigh(profile, scratch)),
                      pfc_sample_threshold(summary, PFC_SAMPLE_HOT_SHARE),
                      common->top_count ? common->top_count : UINT64_MAX, scratch);
     cli_output_close(out, PFC_OK);

@@ -8,11 +8,9 @@
  * from `last_child`. Only those of a crowded node are also in a hash table. */
 enum { CROWDED = 5 };
 
+/* The key is a hash of what tells the node from others, or the next number that is free. */
 typedef struct crowd_entry {
-    uint32_t parent, name;
-    pfc_sample_site site;
-    uint32_t is_inlined;
-    uint32_t node;
+    uint32_t key, node;
 } crowd_entry;
 
 uint32_t pfc_sample_fail(pfc_sample_profile *profile, pfc_status status)
@@ -81,29 +79,49 @@ uint32_t pfc_sample_md5_id(pfc_sample_profile *profile, uint64_t md5)
     return pfc_sample_intern_name(profile, (pfc_sample_name){.md5 = md5});
 }
 
+static inline bool is_alike(const pfc_sample_node *a, const pfc_sample_node *b)
+{
+    return a->name == b->name && place_of(a->site) == place_of(b->site) && a->parent == b->parent &&
+           a->is_inlined == b->is_inlined;
+}
+
+/* Leaves in `*key` the key that such a node has or would get. */
+static uint32_t search_crowd(const pfc_sample_profile *profile, const pfc_sample_node *like,
+                             uint32_t *key)
+{
+    const uint32_t words[] = {like->parent, like->name, like->site.offset,
+                              like->site.discriminator};
+    /* Seeded by an address, so that a file cannot be made to collide in advance. */
+    uint32_t hash = (uint32_t)(uintptr_t)profile->arena;
+    for (size_t at = 0; at < PFC_COUNT(words); at++) {
+        hash = (hash ^ words[at]) * 0x9e3779b1;
+        hash ^= hash >> 15;
+    }
+    for (*key = hash;; ++*key) {
+        uint32_t at = pfc_set_find(&profile->crowd, key);
+        if (at == PFC_NONE) return PFC_NONE;
+        uint32_t id = PFC_ITEMS(profile->crowd.array, crowd_entry)[at].node;
+        if (is_alike(node_at(profile, id), like)) return id;
+    }
+}
+
 static inline uint32_t find_child(const pfc_sample_profile *profile, uint32_t parent,
                                   pfc_sample_site site, uint32_t name, bool is_inlined)
 {
     const pfc_sample_node *above = node_at(profile, parent);
-    if (above->children == CROWDED) {
-        crowd_entry key = {parent, name, site, is_inlined, 0};
-        uint32_t id = pfc_set_find(&profile->crowd, &key);
-        return id == PFC_NONE ? id : PFC_ITEMS(profile->crowd.array, crowd_entry)[id].node;
-    }
-    for (uint32_t id = above->last_child; id; id = node_at(profile, id)->elder) {
-        const pfc_sample_node *node = node_at(profile, id);
-        if (node->name == name && place_of(node->site) == place_of(site) &&
-            node->is_inlined == is_inlined)
-            return id;
-    }
+    pfc_sample_node like = {parent, name, site, .is_inlined = is_inlined};
+    uint32_t key;
+    if (above->children == CROWDED) return search_crowd(profile, &like, &key);
+    for (uint32_t id = above->last_child; id; id = node_at(profile, id)->elder)
+        if (is_alike(node_at(profile, id), &like)) return id;
     return PFC_NONE;
 }
 
 static bool join_crowd(pfc_sample_profile *profile, uint32_t id)
 {
-    const pfc_sample_node *node = node_at(profile, id);
-    crowd_entry entry = {node->parent, node->name, node->site, node->is_inlined, id};
-    uint32_t at = pfc_set_intern(&profile->crowd, profile->arena, &entry);
+    uint32_t key;
+    search_crowd(profile, node_at(profile, id), &key);
+    uint32_t at = pfc_set_intern(&profile->crowd, profile->arena, &key);
     if (at != PFC_NONE) PFC_ITEMS(profile->crowd.array, crowd_entry)[at].node = id;
     return at != PFC_NONE;
 }

@@ -37,6 +37,14 @@ static inline uint32_t name_count(const pfc_sample_profile *profile)
     return profile->names.array.count;
 }
 
+enum { CACHE_LINE = 64 };
+
+static inline void fetch_text(pfc_bytes text)
+{
+    for (size_t at = 0; at < text.size; at += CACHE_LINE) PFC_PREFETCH(text.data + at);
+    if (text.size) PFC_PREFETCH(text.data + text.size - 1);
+}
+
 static inline void fetch_records(const pfc_sample_body *body)
 {
     for (uint32_t at = 0; at < body->record_count && at < 12; at += 2)
@@ -54,6 +62,19 @@ static inline void fetch_ahead(const pfc_sample_profile *profile, uint32_t node,
     if (body) fetch_records(body);
 }
 
+/* The same for an upward loop over `count` ids of nodes, which may lie anywhere or be PFC_NONE. */
+static inline void fetch_listed(const pfc_sample_profile *profile, const uint32_t *ids, uint32_t at,
+                                uint32_t count)
+{
+    enum { STAGE = 24 };
+    if (count - at <= 3 * STAGE) return;
+    uint32_t near = ids[at + STAGE], middle = ids[at + 2 * STAGE], far = ids[at + 3 * STAGE];
+    if (far != PFC_NONE) PFC_PREFETCH(node_at(profile, far));
+    if (middle != PFC_NONE) PFC_PREFETCH(body_at(profile, middle));
+    const pfc_sample_body *body = near == PFC_NONE ? NULL : body_at(profile, near);
+    if (body) fetch_records(body);
+}
+
 /* The same for a loop that looks up each name of `from` in `profile`. */
 static inline void fetch_name_ahead(const pfc_sample_profile *profile,
                                     const pfc_sample_profile *from, uint32_t name)
@@ -66,6 +87,30 @@ static inline void fetch_name_ahead(const pfc_sample_profile *profile,
 static inline bool is_top_level(const pfc_sample_node *node)
 {
     return node->body && !node->is_inlined;
+}
+
+/* The first inlinee in a list of children, or 0. */
+static inline uint32_t inlinee_from(const pfc_sample_profile *profile, uint32_t child)
+{
+    while (child && !(node_at(profile, child)->is_inlined && node_at(profile, child)->body))
+        child = node_at(profile, child)->elder;
+    return child;
+}
+
+static inline uint32_t last_inlinee(const pfc_sample_profile *profile, uint32_t caller)
+{
+    return inlinee_from(profile, node_at(profile, caller)->last_child);
+}
+
+static inline uint32_t elder_inlinee(const pfc_sample_profile *profile, uint32_t inlinee)
+{
+    return inlinee_from(profile, node_at(profile, inlinee)->elder);
+}
+
+/* A line's count, and 0 for any other record. Kinds come in no order, so it has no branch. */
+static inline uint64_t samples_of(const pfc_sample_record *record)
+{
+    return record->count & (0 - (uint64_t)(record->kind == PFC_SAMPLE_LINE));
 }
 
 /* A number that orders sites. */

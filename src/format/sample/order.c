@@ -22,11 +22,9 @@ static void survey_body(pfc_sample_order *order, const pfc_sample_body *body, bo
     }
 }
 
-/* Returns the most records in one body. */
-static uint32_t survey(pfc_sample_order *order, bool drop_vtables)
+static void survey(pfc_sample_order *order, bool drop_vtables)
 {
     const pfc_sample_profile *profile = order->profile;
-    uint32_t longest = 0;
     for (uint32_t id = 1; id < node_count(profile); id++) {
         fetch_ahead(profile, id, 1);
         if (!is_linked(&order->links, profile, id)) continue;
@@ -40,10 +38,9 @@ static uint32_t survey(pfc_sample_order *order, bool drop_vtables)
             order->function_count++;
         else if (body->attributes || (body->checksum && profile->is_probe_based))
             order->has_inlinee_metadata = true;
-        widen(&longest, body->record_count);
+        widen(&order->longest, body->record_count);
         survey_body(order, body, drop_vtables);
     }
-    return longest;
 }
 
 static bool name_before(const void *profile, uint32_t a, uint32_t b)
@@ -106,7 +103,8 @@ pfc_status pfc_sample_order_of(pfc_sample_order *order, pfc_sample_profile *prof
     if (!order->names || !order->ranks || !order->roles ||
         !pfc_sample_link(&order->links, profile, scratch))
         return PFC_NO_SPACE;
-    order->spare = PFC_NEW_RAW(scratch, uint32_t, 2 * (size_t)survey(order, drop_vtables));
+    survey(order, drop_vtables);
+    order->spare = PFC_NEW_RAW(scratch, uint32_t, 2 * (size_t)order->longest);
     rank_names(order);
     bool fits =
         order->spare &&

@@ -22,7 +22,8 @@ typedef struct pfc_sample_order {
 
     bool has_hashes, has_vtables, has_attributes, has_inlinee_metadata;
     uint32_t widest_offset, widest_frame_offset; /* Within functions, and in contexts. */
-    uint32_t *spare;                             /* For pfc_sample_arrange. */
+    uint32_t longest;                            /* The most records in one body. */
+    uint32_t *spare; /* Room for twice as many, for pfc_sample_arrange. */
 } pfc_sample_order;
 
 /* The arrays stay in `scratch`. Returns the profile's status, or PFC_NO_SPACE. */

@@ -7,6 +7,28 @@ bool pfc_sample_going_well(const pfc_sample_reading *reading, const pfc_cursor *
     return pfc_sample_explain(reading->profile, in) == PFC_OK;
 }
 
+/* Arrays that double as they fill write twice the memory that they end up with. So, early on, this
+ * makes room for what the rest will bring at the same rate, and half as much again. */
+static void forecast(pfc_sample_progress *progress, size_t done, size_t size)
+{
+    pfc_sample_profile *profile = progress->reading->profile;
+    if (progress->has_forecast || done < size / 16) return;
+    size_t times = (size + size / 2) / done;
+    pfc_sample_expect(profile, 0, times * (node_count(profile) - progress->nodes),
+                      times * (profile->bodies.count - progress->bodies));
+    progress->has_forecast = true;
+}
+
+void pfc_sample_take_stock(pfc_sample_progress *progress, const pfc_cursor *in)
+{
+    /* A section that was inflated is no part of the file. */
+    if (in->file.data == progress->reading->file.data)
+        release(progress->reading,
+                pfc_bytes_from(pfc_bytes_head(in->file, in->at), progress->released));
+    progress->released = in->at;
+    forecast(progress, in->at - progress->start, in->file.size - progress->start);
+}
+
 static void read_format(pfc_sample_reading *reading, pfc_cursor *in)
 {
     pfc_format format = reading->facts->format = pfc_detect(in->file);
@@ -36,8 +58,8 @@ static pfc_status read_file(pfc_sample_profile *profile, pfc_bytes file, uint32_
     if (!facts) facts = PFC_NEW_RAW(scratch, pfc_sample_facts, 1);
     if (!facts) return pfc_fail(&in, PFC_NO_SPACE, NULL);
     *facts = (pfc_sample_facts){0};
-    pfc_sample_reading reading = {profile, facts, scratch, wanted,
-                                  .records = PFC_ARRAY_OF(pfc_sample_record)};
+    pfc_sample_reading reading = {profile, facts,  scratch,
+                                  file,    wanted, .records = PFC_ARRAY_OF(pfc_sample_record)};
     read_format(&reading, &in);
     pfc_sample_settle(profile);
     pfc_sample_going_well(&reading, &in);

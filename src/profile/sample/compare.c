@@ -1,30 +1,58 @@
 #include "base/arithmetic.h"
 #include "profile/sample/copy.h"
-#include "profile/sample/weights.h"
 
 /* Below what is printed: a result this near to 0 or 1 is there but for rounding. */
 #define TOLERANCE 5e-6
 
 typedef struct side {
     const pfc_sample_profile *profile;
-    const pfc_sample_weight *weights;
     uint64_t threshold;
 } side;
 
 typedef struct comparison {
     pfc_sample_overlap *overlap;
     side base, test;
-    uint32_t
-        *matches;     /* For each test node, the base node with its path and a body, or PFC_NONE. */
-    bool *is_matched; /* For each base node. */
-    uint32_t *pending; /* Test nodes of the pair that are still to compare. */
+    uint32_t *matches; /* For each test node, the base's with its path and a body, or PFC_NONE. */
+    bool *is_matched;  /* For each base node. */
     pfc_sample_pair pair;
     double difference; /* Within the pair: 0 to 2. */
 } comparison;
 
-static const pfc_sample_weight *weight_of(const side *of, uint32_t node)
+/* The next of `top`'s inlinees, at any depth, that is not within `node`; or 0. */
+static uint32_t inlinee_past(const pfc_sample_profile *profile, uint32_t top, uint32_t node)
 {
-    return &of->weights[node_at(of->profile, node)->body];
+    for (; node != top; node = node_at(profile, node)->parent) {
+        uint32_t elder = elder_inlinee(profile, node);
+        if (elder) return elder;
+    }
+    return 0;
+}
+
+static uint32_t next_inlinee(const pfc_sample_profile *profile, uint32_t top, uint32_t node)
+{
+    uint32_t inner = last_inlinee(profile, node);
+    return inner ? inner : inlinee_past(profile, top, node);
+}
+
+/* Of the lines of a function and its inlinees. */
+typedef struct amount {
+    uint64_t sum, max, hot_lines;
+} amount;
+
+static amount amount_of(const side *of, uint32_t top)
+{
+    amount all = {0};
+    for (uint32_t id = top; id; id = next_inlinee(of->profile, top, id)) {
+        const pfc_sample_body *body = body_at(of->profile, id);
+        for (uint32_t at = 0; at < body->record_count; at++) {
+            const pfc_sample_record *record = &body->records[at];
+            if (record->kind != PFC_SAMPLE_LINE) continue;
+            all.sum += record->count;
+            all.max = pfc_max(all.max, record->count);
+            all.hot_lines += record->count >= of->threshold;
+        }
+    }
+    return all;
 }
 
 static double share(uint64_t part, uint64_t whole)
@@ -96,36 +124,30 @@ static void compare_lines(comparison *self, const pfc_sample_body *base,
     }
 }
 
-static bool is_inlinee(const pfc_sample_node *node)
-{
-    return node->is_inlined && node->body;
-}
-
 static void compare_bodies(comparison *self, uint32_t top)
 {
-    const side *base = &self->base, *test = &self->test;
-    uint32_t count = 0;
-    for (self->pending[count++] = top; count;) {
-        uint32_t node = self->pending[--count], match = self->matches[node];
+    const pfc_sample_profile *base = self->base.profile, *test = self->test.profile;
+    for (uint32_t node = top; node;) {
+        uint32_t match = self->matches[node];
         if (match == PFC_NONE) {
-            add_test_unit(self, weight_of(test, node)->sum, weight_of(test, node)->hot_lines);
+            amount alone = amount_of(&self->test, node);
+            add_test_unit(self, alone.sum, alone.hot_lines);
+            node = inlinee_past(test, top, node);
             continue;
         }
-        compare_lines(self, body_at(base->profile, match), body_at(test->profile, node));
-        for (uint32_t id = node_at(base->profile, match)->last_child; id;
-             id = node_at(base->profile, id)->elder)
-            if (is_inlinee(node_at(base->profile, id)) && !self->is_matched[id])
-                add_base_unit(self, weight_of(base, id)->sum, weight_of(base, id)->hot_lines);
-        for (uint32_t id = node_at(test->profile, node)->last_child; id;
-             id = node_at(test->profile, id)->elder)
-            if (is_inlinee(node_at(test->profile, id))) self->pending[count++] = id;
+        compare_lines(self, body_at(base, match), body_at(test, node));
+        for (uint32_t id = last_inlinee(base, match); id; id = elder_inlinee(base, id)) {
+            if (self->is_matched[id]) continue;
+            amount alone = amount_of(&self->base, id);
+            add_base_unit(self, alone.sum, alone.hot_lines);
+        }
+        node = next_inlinee(test, top, node);
     }
 }
 
 static void compare_match(comparison *self)
 {
     pfc_sample_likeness *function = &self->pair.likeness, *program = &self->overlap->program;
-    function->samples.base = weight_of(&self->base, self->pair.base)->sum;
     self->difference = 0;
     compare_bodies(self, self->pair.test);
     double inner = (2 - self->difference) / 2;
@@ -138,39 +160,36 @@ static void compare_match(comparison *self)
     program->base_only += function->base_only;
 }
 
-static bool is_hot(const side *of, uint32_t node)
-{
-    return node != PFC_NONE && weight_of(of, node)->max >= of->threshold;
-}
-
 static void compare_test_function(comparison *self, uint32_t node)
 {
     pfc_sample_overlap *overlap = self->overlap;
-    const pfc_sample_weight *weight = weight_of(&self->test, node);
     uint32_t match = self->matches[node];
-    self->pair = (pfc_sample_pair){match, node, weight->max, {.samples.test = weight->sum}};
+    amount base = match == PFC_NONE ? (amount){0} : amount_of(&self->base, match);
+    amount test = amount_of(&self->test, node);
+    self->pair = (pfc_sample_pair){match, node, test.max, {.samples = {base.sum, test.sum, 0, 0}}};
     if (match != PFC_NONE) {
         compare_match(self);
     } else {
-        self->pair.likeness.test_only = self->pair.likeness.samples.either = weight->sum;
-        overlap->program.samples.either += weight->sum;
-        tally_lines(self, 0, weight->sum, weight->hot_lines);
+        self->pair.likeness.test_only = self->pair.likeness.samples.either = test.sum;
+        overlap->program.samples.either += test.sum;
+        tally_lines(self, 0, test.sum, test.hot_lines);
     }
     overlap->program.test_only += self->pair.likeness.test_only;
     tally(&overlap->functions, match != PFC_NONE, true, 1);
-    tally(&overlap->hot_functions, is_hot(&self->base, match), is_hot(&self->test, node), 1);
+    tally(&overlap->hot_functions, match != PFC_NONE && base.max >= self->base.threshold,
+          test.max >= self->test.threshold, 1);
     if (overlap->visit) overlap->visit(overlap->context, &self->pair);
 }
 
 static void count_base_function(const comparison *self, uint32_t node)
 {
     pfc_sample_overlap *overlap = self->overlap;
-    const pfc_sample_weight *weight = weight_of(&self->base, node);
-    overlap->program.base_only += weight->sum;
-    overlap->program.samples.either += weight->sum;
-    tally_lines(self, weight->sum, 0, weight->hot_lines);
+    amount base = amount_of(&self->base, node);
+    overlap->program.base_only += base.sum;
+    overlap->program.samples.either += base.sum;
+    tally_lines(self, base.sum, 0, base.hot_lines);
     tally(&overlap->functions, true, false, 1);
-    tally(&overlap->hot_functions, is_hot(&self->base, node), false, 1);
+    tally(&overlap->hot_functions, base.max >= self->base.threshold, false, 1);
 }
 
 static bool match_nodes(comparison *self, pfc_arena *scratch)
@@ -179,8 +198,7 @@ static bool match_nodes(comparison *self, pfc_arena *scratch)
     uint32_t *names = PFC_NEW_RAW(scratch, uint32_t, name_count(test));
     uint32_t *matches = self->matches = PFC_NEW_RAW(scratch, uint32_t, node_count(test));
     self->is_matched = PFC_NEW(scratch, bool, node_count(base));
-    self->pending = PFC_NEW_RAW(scratch, uint32_t, test->bodies.count);
-    if (!names || !matches || !self->pending || !self->is_matched) return false;
+    if (!names || !matches || !self->is_matched) return false;
     for (uint32_t name = 0; name < name_count(test); name++) {
         fetch_name_ahead(base, test, name);
         names[name] = pfc_set_find(&base->names, &name_at(test, name)->md5);
@@ -200,14 +218,18 @@ static bool match_nodes(comparison *self, pfc_arena *scratch)
     return true;
 }
 
-static bool prepare(side *of, pfc_sample_profile *profile, uint64_t threshold, uint64_t *sum,
-                    pfc_arena *scratch)
+/* It stops at UINT64_MAX. */
+static uint64_t sum_of(pfc_sample_profile *profile)
 {
-    *of = (side){profile, pfc_sample_weigh(profile, threshold, scratch), threshold};
-    if (!of->weights) return false;
-    for (uint32_t id = 1; id < node_count(profile); id++)
-        if (is_top_level(node_at(profile, id))) *sum += weight_of(of, id)->sum;
-    return true;
+    uint64_t sum = 0;
+    pfc_sample_settle(profile);
+    for (uint32_t id = 1; id < node_count(profile); id++) {
+        const pfc_sample_body *body = body_at(profile, id);
+        fetch_ahead(profile, id, 1);
+        for (uint32_t at = 0; body && at < body->record_count; at++)
+            sum = pfc_saturating_add(sum, samples_of(&body->records[at]));
+    }
+    return sum;
 }
 
 pfc_status pfc_sample_compare(pfc_sample_profile *base, pfc_sample_profile *test,
@@ -217,16 +239,18 @@ pfc_status pfc_sample_compare(pfc_sample_profile *base, pfc_sample_profile *test
     if (test->status != PFC_OK) return test->status;
     if (pfc_sample_kinds_differ(base, test)) return PFC_MISMATCH;
     pfc_sample_likeness *program = &overlap->program;
-    *program = (pfc_sample_likeness){0};
+    *program = (pfc_sample_likeness){.samples = {sum_of(base), sum_of(test), 0, 0}};
     overlap->functions = overlap->hot_functions = overlap->hot_lines = (pfc_sample_shared){0};
+    /* No other sum exceeds this one. */
+    if (pfc_saturating_add(program->samples.base, program->samples.test) == UINT64_MAX)
+        return PFC_LIMIT;
     pfc_mark mark = pfc_arena_mark(scratch);
-    comparison self = {.overlap = overlap};
-    bool fits =
-        prepare(&self.base, base, overlap->base_threshold, &program->samples.base, scratch) &&
-        prepare(&self.test, test, overlap->test_threshold, &program->samples.test, scratch) &&
-        match_nodes(&self, scratch);
+    comparison self = {
+        overlap, {base, overlap->base_threshold}, .test = {test, overlap->test_threshold}};
+    bool fits = match_nodes(&self, scratch);
     for (uint32_t id = 1; fits && id < node_count(test); id++) {
         fetch_ahead(test, id, 1);
+        fetch_listed(base, self.matches, id, node_count(test));
         if (is_top_level(node_at(test, id))) compare_test_function(&self, id);
     }
     for (uint32_t id = 1; fits && id < node_count(base); id++)

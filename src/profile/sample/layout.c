@@ -129,7 +129,7 @@ static void lift_all(pfc_sample_copier *copier, pfc_sample_profile *old, pfc_are
 {
     pfc_sample_profile *profile = copier->to;
     pfc_sample_order order;
-    const pfc_sample_weight *weights = pfc_sample_weigh(old, 0, scratch);
+    const pfc_sample_weight *weights = pfc_sample_weigh(old, scratch);
     if (!weights || pfc_sample_order_of(&order, old, false, scratch) != PFC_OK) {
         pfc_sample_fail(profile, PFC_NO_SPACE);
         return;
@@ -141,7 +141,7 @@ static void lift_all(pfc_sample_copier *copier, pfc_sample_profile *old, pfc_are
         for (pfc_sample_walk walk = walk_inlinees(old, &order.links, order.by_key[at]);
              step(&walk);)
             if (!walk.is_leaving) lift(copier, weights, walk.node);
-    weights = profile->status == PFC_OK ? pfc_sample_weigh(profile, 0, scratch) : NULL;
+    weights = profile->status == PFC_OK ? pfc_sample_weigh(profile, scratch) : NULL;
     if (!weights) pfc_sample_fail(profile, PFC_NO_SPACE);
     for (uint32_t id = 1; weights && id < node_count(profile); id++)
         body_at(profile, id)->head = weights[node_at(profile, id)->body].entries;

@@ -10,13 +10,17 @@ static void copy_tree(const pfc_sample_copier *copier, pfc_arena *scratch)
         return;
     }
     targets[PFC_SAMPLE_ROOT] = PFC_SAMPLE_ROOT;
-    for (uint32_t id = 1; id < node_count(from) && copier->to->status == PFC_OK; id++) {
+    for (uint32_t id = 1; id < node_count(from); id++) {
         const pfc_sample_node *node = node_at(from, id);
-        fetch_ahead(from, id, 1);
+        targets[id] = PFC_NONE;
         if (node->is_inlined || !is_linked(&copier->links, from, id)) continue;
         uint32_t name = copier->names ? copier->names[node->name] : node->name;
         targets[id] = pfc_sample_callee(copier->to, targets[node->parent], node->site, name);
-        if (node->body) pfc_sample_graft(copier, id, targets[id]);
+    }
+    for (uint32_t id = 1; id < node_count(from) && copier->to->status == PFC_OK; id++) {
+        fetch_ahead(from, id, 1);
+        fetch_listed(copier->to, targets, id, node_count(from));
+        if (is_top_level(node_at(from, id))) pfc_sample_graft(copier, id, targets[id]);
     }
 }
 

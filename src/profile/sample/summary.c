@@ -7,8 +7,8 @@
 typedef struct tally {
     pfc_sample_summary *summary;
     pfc_histogram histogram;
-    bool *
-        is_copy; /* By node: an inlinee that is also in its base function, and would count twice. */
+    /* By node: an inlinee that is also in its base function, and would count twice. */
+    bool *is_copy;
 } tally;
 
 static bool add_lines(pfc_histogram *histogram, const pfc_sample_body *body)
@@ -97,7 +97,7 @@ pfc_status pfc_sample_summarize(pfc_sample_profile *profile, bool by_leaf,
                                                   : add_functions(&self, profile)) &&
                 pfc_histogram_cutoffs(&self.histogram, pfc_summary_cutoffs, PFC_SUMMARY_CUTOFFS,
                                       summary->cutoffs);
-    summary->total = self.histogram.total;
+    summary->total = self.histogram.wraps ? UINT64_MAX : self.histogram.total;
     summary->max = self.histogram.max;
     summary->lines = self.histogram.counts;
     pfc_arena_rewind(scratch, mark);

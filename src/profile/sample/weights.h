@@ -4,15 +4,12 @@
 
 #include "format/sample/model.h"
 
-/* The sums wrap, as LLVM's do. */
 typedef struct pfc_sample_weight {
-    uint64_t sum, max;  /* Of the lines' counts. */
-    uint64_t hot_lines; /* How many reach the threshold. */
-    uint64_t entries;   /* An estimate of how often the function was entered. */
+    uint64_t max;     /* Of the lines' counts. */
+    uint64_t entries; /* An estimate of how often the function was entered. */
 } pfc_sample_weight;
 
 /* A new array in `scratch`, indexed by a node's `body`, or NULL. */
-PFC_MUST_USE pfc_sample_weight *pfc_sample_weigh(pfc_sample_profile *profile, uint64_t threshold,
-                                                 pfc_arena *scratch);
+PFC_MUST_USE pfc_sample_weight *pfc_sample_weigh(pfc_sample_profile *profile, pfc_arena *scratch);
 
 #endif

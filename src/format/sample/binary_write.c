@@ -27,8 +27,8 @@ static pfc_status check(const encoder *self, pfc_error *err)
     if (self->profile->has_contexts && order->has_inlinee_metadata)
         pfc_fail(&nowhere, PFC_UNSUPPORTED,
                  "beside calling contexts, only text can hold inlinees' checksums and attributes");
-    for (uint32_t rank = 0; !self->use_md5 && rank < order->name_count; rank++)
-        check_string(&nowhere, name_at(self->profile, order->names[rank])->text);
+    for (uint32_t name = 0; !self->use_md5 && name < name_count(self->profile); name++)
+        if (order->roles[name]) check_string(&nowhere, name_at(self->profile, name)->text);
     for (uint32_t at = 0; self->symbols && at < self->profile->symbols.array.count; at++)
         check_string(&nowhere, pfc_string_at(&self->profile->symbols, at));
     return err->status;
@@ -53,9 +53,9 @@ static uint32_t flag_if(bool condition, uint32_t flag)
 static uint32_t name_flags(const encoder *self)
 {
     if (self->use_md5) return PFC_NAMES_MD5 | PFC_NAMES_FIXED_MD5;
-    for (uint32_t rank = 0; rank < self->order->name_count; rank++) {
-        pfc_bytes text = name_at(self->profile, self->order->names[rank])->text;
-        if (pfc_find(text, PFC_TEXT(".__uniq.")) < text.size) return PFC_NAMES_UNIQUE_SUFFIX;
+    for (uint32_t name = 0; name < name_count(self->profile); name++) {
+        pfc_bytes text = name_at(self->profile, name)->text;
+        if (self->order->roles[name] && pfc_find(text, PFC_TEXT(".__uniq.")) < text.size) return PFC_NAMES_UNIQUE_SUFFIX;
     }
     return 0;
 }

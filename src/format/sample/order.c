@@ -2,6 +2,7 @@
 
 #include "base/radix.h"
 #include "base/strings.h"
+#include "profile/instr/order.h"
 
 static void widen(uint32_t *widest, uint32_t value)
 {
@@ -50,11 +51,29 @@ static bool name_before(const void *profile, uint32_t a, uint32_t b)
     return second->text.data && pfc_bytes_compare(first->text, second->text) < 0;
 }
 
-static void rank_names(pfc_sample_order *order)
+/* Whether there are many names, and they did not come from a sorted table. */
+static bool are_many_and_shuffled(const pfc_sample_profile *profile)
+{
+    enum { MANY = 256, TRIED = 16 };
+    for (uint32_t name = 0; name < TRIED && name_count(profile) >= MANY; name++)
+        if (name_before(profile, name + 1, name)) return true;
+    return false;
+}
+
+/* Sorting by comparison is slow on mangled names, unless they are in order already. */
+static void rank_names(pfc_sample_order *order, pfc_arena *scratch)
 {
     const pfc_sample_profile *profile = order->profile;
-    for (uint32_t name = 0; name < name_count(profile); name++)
+    pfc_mark mark = pfc_arena_mark(scratch);
+    pfc_text_order texts;
+    bool is_sorted = PFC_FOR_SPEED && are_many_and_shuffled(profile) &&
+                     pfc_sort_texts(&texts, profile->names.array.items, sizeof(pfc_sample_name),
+                                    offsetof(pfc_sample_name, text), name_count(profile), scratch);
+    for (uint32_t at = 0; at < name_count(profile); at++) {
+        uint32_t name = is_sorted ? texts.ids[at] : at;
         if (order->roles[name]) order->names[order->name_count++] = name;
+    }
+    pfc_arena_rewind(scratch, mark);
     pfc_sort(order->names, order->ranks, order->name_count, name_before, profile);
     for (uint32_t rank = 0; rank < order->name_count; rank++)
         order->ranks[order->names[rank]] = rank;
@@ -105,7 +124,7 @@ pfc_status pfc_sample_order_of(pfc_sample_order *order, pfc_sample_profile *prof
         return PFC_NO_SPACE;
     survey(order, drop_vtables);
     order->spare = PFC_NEW_RAW(scratch, uint32_t, 2 * (size_t)order->longest);
-    rank_names(order);
+    rank_names(order, scratch);
     bool fits =
         order->spare &&
         pfc_sample_sort_links(&order->links, node_count(profile), sibling_before, order, scratch) &&

@@ -228,14 +228,17 @@ static level *innermost(const decoder *self, const pfc_cursor *in)
 
 static void open_body(decoder *self, pfc_cursor *in, uint32_t node, uint64_t head)
 {
-    pfc_sample_add_totals(self->profile, node, read_number(in, "total"), head);
+    uint64_t total = read_number(in, "total");
     read_records(self, in, node, PFC_SAMPLE_CALL);
+    pfc_sample_add_totals(self->profile, node, total, head);
     descend(self, in, node);
 }
 
 static void read_function(decoder *self, pfc_cursor *in, uint32_t key, uint64_t head)
 {
-    open_body(self, in, node_of_key(self, key), head);
+    uint32_t top = node_of_key(self, key);
+    if (top != PFC_NONE) PFC_PREFETCH(node_at(self->profile, top));
+    open_body(self, in, top, head);
     for (level *caller; (caller = innermost(self, in)) != NULL;) {
         if (caller->inlinees_left-- == 0) {
             if (self->has_vtables) read_records(self, in, caller->node, PFC_SAMPLE_VTABLE);
@@ -274,9 +277,13 @@ static void read_listed(decoder *self, pfc_cursor *in, const size_t *starts)
     size_t start = in->at;
     uint64_t head = read_number(in, "head count");
     uint32_t key = read_key(self, in);
-    if (starts && key != PFC_NONE && starts[key] != start + 1)
-        pfc_fail(in, PFC_MALFORMED, "the offset table does not lead to this function");
+    if (key == PFC_NONE) return;
+    if (starts) PFC_PREFETCH(&starts[key]);
     read_function(self, in, key, head);
+    if (starts && starts[key] != start + 1 && pfc_ok(in)) {
+        in->at = start;
+        pfc_fail(in, PFC_MALFORMED, "the offset table does not lead to this function");
+    }
     self->function_count++;
 }
 

@@ -31,13 +31,6 @@ typedef struct parser {
     pfc_spelling names[BATCH];
 } parser;
 
-static pfc_cursor cursor_at(const parser *self, pfc_bytes line)
-{
-    pfc_cursor at = *self->in;
-    at.at = (size_t)(line.data - at.file.data);
-    return at;
-}
-
 static void refuse(const parser *self, const char *what, pfc_bytes text)
 {
     pfc_fail_quoting(self->in, PFC_MALFORMED, what, text);
@@ -147,7 +140,7 @@ static void add_batch(parser *self)
     for (size_t at = 0; at < self->count && pfc_ok(self->in); at++) {
         add_statement(self, &self->statements[at], &name);
         if (self->profile->status == PFC_OK && self->profile->saturations == 0) continue;
-        pfc_cursor line = cursor_at(self, self->statements[at].line);
+        pfc_cursor line = pfc_cursor_at(self->in, self->statements[at].line);
         pfc_sample_going_well(self->reading, &line);
     }
     self->count = self->name_count = 0;
@@ -199,7 +192,7 @@ static bool parse_site(parser *self, size_t level, pfc_bytes line)
     if (!pfc_sample_consume_site(&text, &site) || !pfc_consume(&text, PFC_TEXT(": "))) {
         refuse_line(self, "expected 'offset[.discriminator]: ...', found '{s}'", line);
     } else if (site.offset > PFC_SAMPLE_MAX_OFFSET) {
-        pfc_cursor at = cursor_at(self, line);
+        pfc_cursor at = pfc_cursor_at(self->in, line);
         add_batch(self);
         pfc_fail_with(&at, PFC_MALFORMED, PFC_SAMPLE_WIDE_OFFSET, site.offset, 0);
     } else if (pfc_is_digit(text.data[0])) {

@@ -7,6 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (pfc_format_is_text(pfc_detect(input))) return -1;
     examine(input);
 
+    /* A look-up may succeed in a file that is damaged elsewhere. */
     pfc_sample_profile profile;
     pfc_error err = {0};
     uint32_t node;

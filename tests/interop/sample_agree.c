@@ -9,6 +9,19 @@ TEST random_profiles_agree_through_every_format_and_operation(void)
     PASS();
 }
 
+/* Large enough for sorting names by radix, for forecasts and for printing on threads. The last
+ * function outgrows a worker's buffer. */
+TEST a_large_profile_agrees(void)
+{
+    ASSERT_SHELL(TOOLS
+                 "make_pair 4 functions=2500 levels=5 lines=9\n"
+                 "{ echo wide:9:1; seq -f ' %%g: 7 a_callee_with_a_long_name:7' 30000; } >>a.txt\n"
+                 "same show a.txt\n"
+                 "same_extbinary a.txt b.txt\n"
+                 "same overlap ours.ext a.txt");
+    PASS();
+}
+
 TEST renaming_and_symbol_lists_agree(void)
 {
     ASSERT_SHELL(TOOLS "make_pair 2 levels=2\n"
@@ -28,6 +41,7 @@ TEST hashed_names_match_their_text(void)
     ASSERT_SHELL(TOOLS "printf 'f:9:1\\n 1: 9\\ng:5:1\\n 1: 5 f:2\\n' >a.txt\n"
                        "llvm merge a.txt --use-md5 -o hashed.ext\n"
                        "same merge --text hashed.ext --function=f\n"
+                       "same show --json hashed.ext\n"
                        "same merge --text hashed.ext\n"
                        "llvm merge --text a.txt a.txt >twice\n"
                        "profcodec merge --text ours a.txt | diff - twice\n"
@@ -100,6 +114,7 @@ int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
     RUN_TEST(random_profiles_agree_through_every_format_and_operation);
+    RUN_TEST(a_large_profile_agrees);
     RUN_TEST(renaming_and_symbol_lists_agree);
     RUN_TEST(hashed_names_match_their_text);
     RUN_TEST(saturation_and_checksums_warn_as_in_llvm);

@@ -95,7 +95,11 @@ TEST names_stay_text(void)
     ASSERT_SHELL("printf 'a\"\\033b:3:1\\n 1: 3\\n' >in\n"
                  "profcodec show --json in | grep -qF '\"a\\\"\\u001bb\"'\n"
                  "profcodec show --hot-func-list in | lacks $'\\033'\n"
-                 "profcodec overlap --value-cutoff=0 in in | grep -qF 'a\"\\x1bb'");
+                 "profcodec overlap --value-cutoff=0 in in | grep -qF 'a\"\\x1bb'\n"
+                 "printf 'größe:3:1\\n 1: 3 関数:3\\n' >größe\n"
+                 "profcodec merge größe -o 関数\n"
+                 "profcodec merge 関数 --text | diff - größe\n"
+                 "profcodec show 関数 --function=größe | has 'calls: 関数:3'");
     PASS();
 }
 
@@ -141,6 +145,26 @@ TEST joined_or_hollow_files_are_refused(void)
     PASS();
 }
 
+TEST sums_past_64_bits_are_told(void)
+{
+    ASSERT_SHELL(
+        "printf '%%s:%%s:1\\n 1: %%s\\n' f 13835058055282163712{,} g 4611686018427387904{,} >vast\n"
+        "profcodec show --hot-func-list --detailed-summary vast >out 2>warnings\n"
+        "has '^Total count: 18446744073709551615$' out\n"
+        "has '^ 13835058055282163712 .75.00%%' out\n"
+        "has 'Counter overflow' warnings\n"
+        "refuses 'vast with vast: their counts add up to over 64 bits' "
+        "profcodec overlap vast vast");
+    PASS();
+}
+
+TEST too_deep_a_nesting_is_refused(void)
+{
+    ASSERT_SHELL("{ printf '['; printf 'f:1 @ %%.0s' $(seq 4096); echo 'f]:1:1'; } >deep\n"
+                 "refuses 'deep:1: .*nested more than 4096 deep' profcodec show deep");
+    PASS();
+}
+
 TEST threads_change_nothing(void)
 {
     ASSERT_SHELL(". $FIXTURES/sample/agree.sh; make_pair 5 frames=4 attributes=1\n"
@@ -165,6 +189,8 @@ int main(int argc, char **argv)
     RUN_TEST(names_stay_text);
     RUN_TEST(bad_inputs_are_placed_and_can_be_skipped);
     RUN_TEST(joined_or_hollow_files_are_refused);
+    RUN_TEST(sums_past_64_bits_are_told);
+    RUN_TEST(too_deep_a_nesting_is_refused);
     RUN_TEST(threads_change_nothing);
     GREATEST_MAIN_END();
 }

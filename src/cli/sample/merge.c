@@ -88,11 +88,7 @@ static void add_inputs(merger *self)
 
 static void add_symbols(pfc_sample_profile *profile, const char *path)
 {
-    cli_input input = cli_input_require(path);
-    if (input.format == PFC_FORMAT_UTF16) {
-        cli_input_reject_format(&input, "a symbol list");
-        cli_fail("%s", input.problem);
-    }
+    cli_input input = cli_input_require_text(path);
     pfc_error err = {0};
     pfc_cursor in = pfc_cursor_over(input.file.bytes, NULL, &err);
     for (pfc_bytes line; pfc_read_content_line(&in, &line);)

@@ -18,6 +18,13 @@ static const char *name_of_section(uint64_t type)
     }
 }
 
+static pfc_cursor payload_of(pfc_cursor in, const pfc_sample_section *section)
+{
+    in.section = name_of_section(section->type);
+    pfc_focus(&in, (pfc_bytes){in.file.data + section->offset, (size_t)section->size});
+    return in;
+}
+
 static void read_payload(pfc_sample_decoder *self, pfc_cursor *in,
                          const pfc_sample_section *section)
 {
@@ -28,9 +35,7 @@ static void read_payload(pfc_sample_decoder *self, pfc_cursor *in,
 
 static void read_section(pfc_sample_decoder *self, pfc_cursor in, const pfc_sample_section *section)
 {
-    in.section = name_of_section(section->type);
     if (!in.section || section->size == 0) return;
-    pfc_focus(&in, (pfc_bytes){in.file.data + section->offset, (size_t)section->size});
     if (!(section->flags & PFC_SECTION_COMPRESSED)) {
         read_payload(self, &in, section);
         return;
@@ -76,19 +81,26 @@ bool pfc_sample_next_section(pfc_cursor *table, pfc_bytes file, pfc_sample_secti
     return pfc_ok(table);
 }
 
-/* No layout has a type more than twice. A file that did could have us start over and over. */
-static void check_table(pfc_cursor table, pfc_bytes file)
+/* A small file must not have one payload decoded over and over, nor many inflated to the limit. No
+ * layout has a type more than twice. */
+static void check_table(pfc_cursor table, pfc_cursor in)
 {
     uint8_t times[PFC_SAMPLE_FUNCTIONS + 1] = {0};
-    uint64_t total_size = 0;
-    for (pfc_sample_section section; pfc_sample_next_section(&table, file, &section);) {
-        const char *name = name_of_section(section.type);
-        total_size += section.size;
-        if (total_size > file.size) pfc_fail(&table, PFC_MALFORMED, "the sections overlap");
-        if (name && ++times[section.type] > 2)
+    uint64_t stored = 0, inflated = 0;
+    for (pfc_sample_section section; pfc_sample_next_section(&table, in.file, &section);) {
+        pfc_cursor payload = payload_of(in, &section);
+        stored += section.size;
+        if (stored > in.file.size) pfc_fail(&table, PFC_MALFORMED, "the sections overlap");
+        if (!payload.section) continue;
+        if (++times[section.type] > 2)
             pfc_fail_about(&table, PFC_MALFORMED, "more than two sections are of one type: {s}",
-                           pfc_bytes_of(name));
+                           pfc_bytes_of(payload.section));
+        if (section.flags & PFC_SECTION_COMPRESSED && section.size)
+            inflated = pfc_saturating_add(inflated, pfc_read_uleb(&payload, "plain size"));
     }
+    if (pfc_grows_too_far(in.file.size, inflated))
+        pfc_fail_with(&table, PFC_LIMIT, "the sections would grow over 256 times, to {} bytes",
+                      inflated, 0);
 }
 
 void pfc_sample_read_extbinary(pfc_sample_reading *reading, pfc_cursor *in)
@@ -96,11 +108,11 @@ void pfc_sample_read_extbinary(pfc_sample_reading *reading, pfc_cursor *in)
     pfc_sample_decoder self = pfc_sample_start_decoding(reading);
     pfc_cursor table = pfc_sample_open_sections(*in);
     uint64_t end = table.file.size;
-    check_table(table, in->file);
+    check_table(table, *in);
     for (pfc_sample_section section; pfc_sample_next_section(&table, in->file, &section);) {
         end = pfc_max(end, section.offset + section.size);
         reading->features |= feature_if(section.flags & PFC_SECTION_FLAT, PFC_USES_SPLIT);
-        read_section(&self, *in, &section);
+        read_section(&self, payload_of(*in, &section), &section);
         release(reading, (pfc_bytes){in->file.data + section.offset, (size_t)section.size});
         if (section.type == PFC_SAMPLE_FUNCTIONS) self.offsets = (pfc_bytes){0};
     }

@@ -55,7 +55,8 @@ static uint32_t name_flags(const encoder *self)
     if (self->use_md5) return PFC_NAMES_MD5 | PFC_NAMES_FIXED_MD5;
     for (uint32_t name = 0; name < name_count(self->profile); name++) {
         pfc_bytes text = name_at(self->profile, name)->text;
-        if (self->order->roles[name] && pfc_find(text, PFC_TEXT(".__uniq.")) < text.size) return PFC_NAMES_UNIQUE_SUFFIX;
+        if (self->order->roles[name] && pfc_find(text, PFC_TEXT(".__uniq.")) < text.size)
+            return PFC_NAMES_UNIQUE_SUFFIX;
     }
     return 0;
 }

@@ -2,7 +2,7 @@
 
 #include "base/radix.h"
 #include "base/strings.h"
-#include "profile/instr/order.h"
+#include "format/instr/order.h"
 
 static void widen(uint32_t *widest, uint32_t value)
 {

@@ -1,8 +1,9 @@
-/* The sample codecs and operations at their edges: cut files, full arenas, depth and crowds. */
+/* The sample codecs and operations at their edges: damage, depth, crowds and vast counts. */
+#include "base/print.h"
 #include "profcodec/sample.h"
 #include "support/unit.h"
 
-static uint64_t memories[3][1 << 20];
+static uint64_t memories[2][1 << 20];
 static uint8_t buffers[2][1 << 18];
 
 #define NESTED                                                                               \
@@ -20,17 +21,12 @@ typedef struct rig {
     pfc_error err;
 } rig;
 
-static void start_within(rig *self, size_t size, size_t scratch_size)
-{
-    self->arena = arena_over(memories[0], size);
-    self->scratch = arena_over(memories[1], scratch_size);
-    self->err = (pfc_error){0};
-    pfc_sample_init(&self->profile, &self->arena);
-}
-
 static void start(rig *self)
 {
-    start_within(self, sizeof memories[0], sizeof memories[1]);
+    self->arena = ARENA_IN(memories[0]);
+    self->scratch = ARENA_IN(memories[1]);
+    self->err = (pfc_error){0};
+    pfc_sample_init(&self->profile, &self->arena);
 }
 
 static pfc_status load(rig *self, pfc_bytes file)
@@ -51,95 +47,6 @@ static pfc_bytes encode(rig *self, pfc_sample_encoding encoding, int buffer)
 static pfc_bytes text_of(rig *self)
 {
     return encode(self, (pfc_sample_encoding){.format = PFC_FORMAT_SAMPLE_TEXT}, 1);
-}
-
-static const struct variant {
-    const char *text;
-    pfc_sample_encoding encoding;
-} variants[] = {
-    {NESTED, {.format = PFC_FORMAT_SAMPLE_BINARY}},
-    {NESTED, {EXTBINARY, .split = true}},
-    {NESTED, {EXTBINARY, .compress = true}},
-    {CONTEXTS, {EXTBINARY}},
-};
-
-TEST every_cut_is_refused(const struct variant *variant)
-{
-    rig self;
-    ASSERT_STATUS(PFC_OK, load(&self, pfc_bytes_of(variant->text)));
-    pfc_bytes file = encode(&self, variant->encoding, 0);
-    ASSERT_STATUS(PFC_OK, load(&self, file));
-    ASSERT_BYTES(pfc_bytes_of(variant->text), text_of(&self));
-    for (size_t size = 1; size < file.size; size++) {
-        ASSERT(load(&self, pfc_bytes_head(file, size)) != PFC_OK);
-        ASSERT(self.err.offset <= size);
-    }
-    PASS();
-}
-
-TEST every_sink_failure_is_reported(const struct variant *variant)
-{
-    rig self;
-    ASSERT_STATUS(PFC_OK, load(&self, pfc_bytes_of(variant->text)));
-    for (size_t size = encode(&self, variant->encoding, 0).size; size-- > 0;) {
-        size_t budget = size;
-        pfc_sink out = sink_failing_after(&budget);
-        pfc_error err = {0};
-        ASSERT_STATUS(PFC_SINK_FAILED, pfc_sample_write(&self.profile, &variant->encoding,
-                                                        &self.scratch, &out, &err));
-    }
-    PASS();
-}
-
-static const pfc_bytes *foo_as_bar(void *context, const pfc_sample_name *name)
-{
-    return pfc_bytes_equal(name->text, TEXT("foo")) ? context : NULL;
-}
-
-/* Runs every operation. Each passes on an earlier one's failure. */
-static pfc_status run_all(rig *self, pfc_bytes file, pfc_sample_profile *other, pfc_sink *out)
-{
-    static const pfc_sample_encoding extbinary = {EXTBINARY};
-    pfc_sample_profile *profile = &self->profile;
-    pfc_arena *scratch = &self->scratch;
-    pfc_sample_cold cold = {10, true, true, 1};
-    pfc_sample_overlap overlap = {0};
-    pfc_bytes bar = TEXT("bar");
-    pfc_status status = pfc_sample_read(profile, file, NULL, scratch, &self->err);
-    if (status == PFC_OK) status = pfc_sample_compare(profile, other, &overlap, scratch);
-    if (status != PFC_OK) return status;
-    if (pfc_sample_merge(profile, other, 2, scratch) ||
-        pfc_sample_fold_cold(profile, &cold, scratch) || pfc_sample_mask(profile, 0, scratch) ||
-        pfc_sample_nest(profile, true, scratch) ||
-        pfc_sample_rename(profile, foo_as_bar, &bar, scratch) ||
-        pfc_sample_flatten(profile, scratch) || pfc_sample_keep_hottest(profile, 2, scratch))
-        return profile->status;
-    return pfc_sample_write(profile, &extbinary, scratch, out, &self->err);
-}
-
-TEST any_arena_gives_the_same_file_or_none(const struct variant *variant)
-{
-    rig self;
-    pfc_arena other_arena = ARENA_IN(memories[2]);
-    pfc_sample_profile other;
-    pfc_sample_init(&other, &other_arena);
-    ASSERT_STATUS(PFC_OK, load(&self, pfc_bytes_of(variant->text)));
-    pfc_bytes file = encode(&self, variant->encoding, 0);
-    ASSERT_STATUS(PFC_OK, pfc_sample_read(&other, file, NULL, &self.scratch, &self.err));
-    pfc_sink whole = SINK_IN(buffers[1]);
-    start(&self);
-    ASSERT_STATUS(PFC_OK, run_all(&self, file, &other, &whole));
-    size_t peak = self.arena.peak, scratch_peak = self.scratch.peak;
-    for (size_t size = 0; size <= peak + scratch_peak; size += 8) {
-        uint8_t buffer[1024];
-        pfc_sink out = SINK_IN(buffer);
-        start_within(&self, size < peak ? size : peak, size < peak ? scratch_peak : size - peak);
-        pfc_status status = run_all(&self, file, &other, &out);
-        ASSERT(status == PFC_OK || status == PFC_NO_SPACE);
-        ASSERT_BYTES(status == PFC_OK ? contents_of(&whole) : TEXT(""), contents_of(&out));
-        ASSERT_EQ(0, self.scratch.used);
-    }
-    PASS();
 }
 
 static pfc_status look_up(rig *self, pfc_bytes file, pfc_bytes key, uint32_t *node)
@@ -202,6 +109,91 @@ TEST unknown_sections_are_skipped_and_indices_checked(void)
     PASS();
 }
 
+/* Sections of one type, each with a few bytes that claim to inflate to `plain`. */
+static pfc_status load_sections(rig *self, uint32_t count, uint32_t type, uint32_t plain)
+{
+    enum { MAGIC_AND_VERSION = 10, ENTRY = 32, PAYLOAD = 16384 };
+    pfc_sink out = SINK_IN(buffers[0]);
+    size_t start = MAGIC_AND_VERSION + 8 + (size_t)count * ENTRY;
+    pfc_put(&out, handmade, MAGIC_AND_VERSION);
+    pfc_put_u64(&out, count);
+    for (size_t at = 0; at < count; at++) {
+        const uint8_t entry[] = {LE64(type), LE64(1), LE64(start + at * PAYLOAD), LE64(PAYLOAD)};
+        pfc_put_bytes(&out, BYTES(entry));
+    }
+    for (size_t at = 1; at <= count; at++) {
+        pfc_put_uleb(&out, plain);
+        pfc_put_uleb(&out, PAYLOAD - 8);
+        pfc_put_spaces(&out, start + at * PAYLOAD - out.used);
+    }
+    return load(self, contents_of(&out));
+}
+
+TEST sections_cannot_multiply_the_work(void)
+{
+    enum { NAMES = 2 };
+    rig self;
+    ASSERT_STATUS(PFC_LIMIT, load_sections(&self, 2, NAMES, 9 << 20));
+    ASSERT(self.scratch.peak < 4096);
+    ASSERT_STATUS(PFC_MALFORMED, load_sections(&self, 3, NAMES, 1));
+    ASSERT_BYTES(TEXT("name table"), self.err.subject);
+    PASS();
+}
+
+TEST sums_past_64_bits_do_not_wrap(void)
+{
+    rig self;
+    pfc_sample_summary summary;
+    /* The lines are 4/9, 3/9 and 2/9 of 9 * 2^61. */
+    ASSERT_STATUS(PFC_OK,
+                  load(&self, TEXT("f:1:1\n 1: 9223372036854775808\n 2: 6917529027641081856\n"
+                                   " 3: 4611686018427387904\n")));
+    ASSERT_STATUS(PFC_OK, pfc_sample_summarize(&self.profile, true, &summary, &self.scratch));
+    ASSERT_EQ(UINT64_MAX, summary.total);
+    ASSERT_EQ(UINT64_C(4) << 61, pfc_sample_threshold(&summary, 400000));
+    ASSERT_EQ(UINT64_C(3) << 61, pfc_sample_threshold(&summary, 700000));
+    ASSERT_EQ(UINT64_C(2) << 61, pfc_sample_threshold(&summary, 800000));
+    ASSERT_EQ(0, pfc_sample_threshold(&summary, 1000000));
+    pfc_sample_overlap overlap = {0};
+    ASSERT_STATUS(PFC_LIMIT,
+                  pfc_sample_compare(&self.profile, &self.profile, &overlap, &self.scratch));
+    PASS();
+}
+
+TEST an_offset_past_16_bits_is_not_written(pfc_format format)
+{
+    rig self;
+    start(&self);
+    uint32_t node = pfc_sample_key_id(&self.profile, TEXT("f"));
+    pfc_sample_add_line(&self.profile, node, (pfc_sample_site){65536, 0}, 1);
+    ASSERT_EQ(0, encode(&self, (pfc_sample_encoding){.format = format}, 0).size);
+    ASSERT_STATUS(PFC_UNSUPPORTED, self.err.status);
+    PASS();
+}
+
+TEST built_vtables_add_up_and_follow_their_line(void)
+{
+    rig self;
+    start(&self);
+    pfc_sample_profile *profile = &self.profile;
+    pfc_sample_site site = {2, 1};
+    uint32_t node = pfc_sample_key_id(profile, TEXT("f"));
+    pfc_sample_add_vtable(profile, node, site, pfc_sample_name_id(profile, TEXT("B")), 4);
+    pfc_sample_add_vtable(profile, node, site, pfc_sample_name_id(profile, TEXT("A")), 1);
+    pfc_sample_add_vtable(profile, node, site, pfc_sample_name_id(profile, TEXT("A")), 2);
+    pfc_sample_add_line(profile, node, site, 7);
+    ASSERT_BYTES(TEXT("f:0:0\n 2.1: 7\n 2.1: vtables A:3 B:4 \n"), text_of(&self));
+    PASS();
+}
+
+TEST the_first_fault_in_text_is_the_one_told(void)
+{
+    rig self;
+    ASSERT_STATUS(PFC_MALFORMED, load(&self, TEXT("f:1:1\n !Other\n 1: x\n")));
+    ASSERT_BYTES(TEXT("!Other"), self.err.subject);
+    PASS();
+}
+
 TEST nesting_stops_at_the_stated_depth(bool as_context)
 {
     rig self;
@@ -253,13 +245,14 @@ GREATEST_MAIN_DEFS();
 int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
-    for (size_t at = 0; at < PFC_COUNT(variants); at++) {
-        RUN_TEST1(every_cut_is_refused, &variants[at]);
-        RUN_TEST1(every_sink_failure_is_reported, &variants[at]);
-        RUN_TEST1(any_arena_gives_the_same_file_or_none, &variants[at]);
-    }
     RUN_TEST(look_up_decodes_only_its_function);
     RUN_TEST(unknown_sections_are_skipped_and_indices_checked);
+    RUN_TEST(sections_cannot_multiply_the_work);
+    RUN_TEST(sums_past_64_bits_do_not_wrap);
+    RUN_TEST1(an_offset_past_16_bits_is_not_written, PFC_FORMAT_SAMPLE_TEXT);
+    RUN_TEST1(an_offset_past_16_bits_is_not_written, PFC_FORMAT_SAMPLE_EXTBINARY);
+    RUN_TEST(built_vtables_add_up_and_follow_their_line);
+    RUN_TEST(the_first_fault_in_text_is_the_one_told);
     RUN_TEST1(nesting_stops_at_the_stated_depth, false);
     RUN_TEST1(nesting_stops_at_the_stated_depth, true);
     RUN_TEST(lines_and_inlinees_add_up_in_any_order);

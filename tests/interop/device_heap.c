@@ -81,14 +81,15 @@ TEST interrupts_lose_nothing(const char *board)
     PASS();
 }
 
-/* Each minute of its sleep may be half a second late. */
+/* Each minute of its sleep may be half a second late. Its 90 take 84.4 billion instructions. */
 TEST lifetimes_outlast_the_clock(const char *board)
 {
     ASSERT_SHELL(TOOLS "firmware sleeper $HEAP/sleeper.c BOARD=%s\n"
                        "merged sleeper\n"
                        "profcodec show --memory sleeper.profdata |\n"
                        "  contexts $HEAP/sleeper.c 'TotalSize|TotalLifetime' >lifetimes\n"
-                       "has '^1 54[0-4][0-9]{4} ' lifetimes; has '^2 48[0-4][0-9]{4} ' lifetimes",
+                       "has '^1 54[0-4][0-9]{4} ' lifetimes; has '^2 48[0-4][0-9]{4} ' lifetimes\n"
+                       "has 'ran 8[45][0-9]{9} instructions' sleeper/console.log",
                  board);
     PASS();
 }

@@ -19,14 +19,9 @@ _Static_assert(HEAP_DEPTH > 0 && HEAP_DEPTH <= PFC_HEAP_MAX_DEPTH &&
                "HEAP_DEPTH is a multiple of 4, up to 252");
 _Static_assert(HEAP_CONTEXTS > 0 && HEAP_BLOCKS > 0, "HEAP_CONTEXTS and HEAP_BLOCKS are above 0");
 
-#define NVIC_ENABLE (*(volatile uint32_t *)0xe000e100)
-
 /* A program may sleep for longer than the clock takes to wrap. */
-enum { SECONDS_BETWEEN_ALARMS = 30 * 60 };
-
-void pfc_board_alarm_handler(void)
+static void keep_time(void)
 {
-    pfc_board_clear_alarm();
     pfc_heap_keep_time(&pfc_program_heap);
 }
 
@@ -48,8 +43,7 @@ FIRMWARE_AT_START static void start_recording(void)
     pfc_arena_init(&arena, memory, sizeof memory);
     pfc_board_start_microseconds();
     if (pfc_heap_start(&pfc_program_heap, &options, &arena) != PFC_OK) abort();
-    pfc_board_start_alarm(SECONDS_BETWEEN_ALARMS);
-    NVIC_ENABLE = 1 << PFC_BOARD_ALARM_INTERRUPT;
+    firmware_on_alarm = keep_time;
 }
 
 FIRMWARE_AT_EXIT static void write_capture(void)

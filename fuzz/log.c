@@ -1,26 +1,8 @@
 /* Reads the input as a console log. Then, since no mutation gets past a CRC, prints its bytes as a
- * capture's numbers, reads those back, and decodes them as counters. */
-#include "format/capture/counters.h"
+ * capture's numbers, and reads those back. */
+#include "base/cursor.h"
 #include "harness.h"
 #include "profcodec/capture.h"
-
-static void read_counters(pfc_bytes numbers)
-{
-    enum { LARGEST_SECTION = 4096 };
-    pfc_error err = {0};
-    pfc_cursor in = pfc_cursor_over(numbers, "capture", &err);
-    bool are_bytes = pfc_read_counters_head(&in).version & 1;
-    const pfc_cell_kind kinds[] = {are_bytes ? PFC_CELL_BYTE_COUNTER : PFC_CELL_COUNTER,
-                                   PFC_CELL_BITMAP};
-    for (size_t i = 0; i < PFC_COUNT(kinds); i++) {
-        uint64_t size = pfc_read_section_size(&in, kinds[i]);
-        uint8_t *section = size <= LARGEST_SECTION ? malloc((size_t)size) : NULL;
-        pfc_read_cells(&in, kinds[i], section, size);
-        free(section);
-    }
-    while (pfc_left(&in) && pfc_ok(&in)) pfc_read_captured_value(&in);
-    require_explained(&err, numbers.size);
-}
 
 static void read_log(pfc_bytes file)
 {
@@ -32,7 +14,6 @@ static void read_log(pfc_bytes file)
         if (status == PFC_NOT_FOUND) return;
         REQUIRE(log.at > before && log.at <= file.size);
         require_explained(&err, file.size);
-        if (status == PFC_OK) read_counters(capture.numbers);
     }
 }
 
@@ -56,7 +37,6 @@ static void round_trip(pfc_bytes input)
     REQUIRE(pfc_log_next(&log, &capture, fresh_arena(0), &err) == PFC_OK);
     REQUIRE(pfc_bytes_equal(capture.build_id, build_id));
     REQUIRE(pfc_bytes_equal(capture.numbers, contents_of(&numbers)));
-    read_counters(capture.numbers);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,8 @@
 /* Console logs on the command line. */
+#include "profcodec/counters.h"
+#include "profcodec/instr.h"
 #include "support/shell.h"
+#include "support/unit.h"
 
 #define TOOLS ". $FIXTURES/device/tools.sh; "
 #define MERGE "profcodec merge --binary-file firmware.elf -o log.profdata "
@@ -41,6 +44,82 @@ TEST a_boot_whose_first_capture_is_absent_takes_nothing_away(void)
     ASSERT_SHELL(TOOLS "cat 5.log 2.log >some.log\n"
                        "merge_log some.log\n"
                        "[ $(count_of run_machine 1) = 1010 ]");
+    PASS();
+}
+
+/* Captures come from an interrupt, and some of them between a counter's load and its store. */
+TEST an_update_lost_to_preemption_starts_no_run(void)
+{
+    ASSERT_SHELL(TOOLS "mkdir preempted; cd preempted\n"
+                       "$BUILD/m3/cc $COVERAGE $DEVICE/preempted.c -o firmware.elf\n"
+                       "$BUILD/m3/run firmware.elf >console.log\n"
+                       "merge_log console.log 2>&1 | has 'counts fell.*-fprofile-update=atomic'\n"
+                       "[ $(count_of main 0) = 1 ]\n"
+                       "mv log.profdata all.profdata\n"
+                       "tac console.log | sed -n '1,/^@pfc1 \\.\\./p' | tac >last.log\n"
+                       "merge_log last.log\n"
+                       "cmp all.profdata log.profdata");
+    PASS();
+}
+
+/* For frozen/values. Every counter is 10, but for the first `changed`. */
+static void put_capture(pfc_sink *out, uint32_t serial, size_t changed, uint64_t count)
+{
+    static const uint8_t id[] = {0xd8, 0x5f, 0x5c, 0x53, 0x00, 0xa8, 0x68, 0xda};
+    const uint64_t version = (uint64_t)PFC_FLAG_IR << 32 | 10;
+    uint64_t counts[29];
+    for (size_t i = 0; i < PFC_COUNT(counts); i++) counts[i] = i < changed ? count : 10;
+    pfc_counters_write_capture(
+        &(pfc_counters){
+            &version, &serial, NULL, BYTES(id), {(uint8_t *)counts, sizeof counts}, {0}},
+        out);
+}
+
+TEST only_a_few_counts_can_fall_within_a_run(void)
+{
+    static const struct {
+        uint32_t serial, changed, count;
+        const char *between;
+        int runs;
+    } cases[] = {{2, 1, 9, "", 1}, {2, 4, 1, "", 1}, {2, 5, 9, "", 2},         {2, 1, 0, "", 2},
+                 {3, 1, 9, "", 2}, {1, 1, 9, "", 2}, {2, 1, 9, "@pfc1 ./;", 2}};
+    ASSERT_SHELL(TOOLS "yaml2obj-22 $DEVICE/frozen/values.yaml -o values.elf");
+    for (size_t i = 0; i < PFC_COUNT(cases); i++) {
+        char text[512] = "";
+        pfc_sink out = SINK_IN(text);
+        put_capture(&out, 1, 0, 0);
+        pfc_put_bytes(&out, pfc_bytes_of(cases[i].between));
+        put_capture(&out, cases[i].serial, cases[i].changed, cases[i].count);
+        ASSERT(write_file("crafted.log", text));
+        ASSERT_SHELL(
+            "profcodec merge crafted.log --binary-file values.elf --failure-mode=all -o x\n"
+            "llvm-profdata-22 show x | has 'Maximum function count: %d0$'",
+            cases[i].runs);
+    }
+    PASS();
+}
+
+TEST one_byte_counters_count_the_boots(void)
+{
+    ASSERT_SHELL(
+        TOOLS "frozen=$DEVICE/frozen/bytes\n"
+              "yaml2obj-22 $frozen.yaml -o bytes.elf\n"
+              "for boots in 2 11; do\n"
+              "  for i in $(seq $boots); do cat $frozen.log; done >boots.log\n"
+              "  profcodec merge --weighted-input=3,boots.log --binary-file bytes.elf -o x\n"
+              "  as_text x | diff <(as_text --weighted-input=$((3 * boots)),$frozen.proftext) -\n"
+              "done");
+    PASS();
+}
+
+TEST a_program_may_claim_only_so_many_counters(void)
+{
+    ASSERT_SHELL(TOOLS
+                 "frozen=$DEVICE/frozen/values\n"
+                 "sed 's/0xE8$/0x2000008/' $frozen.yaml | yaml2obj-22 -o huge.elf\n"
+                 "message='huge.elf: it has 4194305 counters.*limit is 4194304'\n"
+                 "refuses \"$message\" profcodec check huge.elf\n"
+                 "refuses \"$message\" profcodec merge $frozen.log --binary-file huge.elf -o x");
     PASS();
 }
 
@@ -174,6 +253,10 @@ int main(int argc, char **argv)
     RUN_TEST(only_the_last_capture_of_a_run_counts);
     RUN_TEST(runs_are_told_apart_where_captures_are_absent);
     RUN_TEST(a_boot_whose_first_capture_is_absent_takes_nothing_away);
+    RUN_TEST(an_update_lost_to_preemption_starts_no_run);
+    RUN_TEST(only_a_few_counts_can_fall_within_a_run);
+    RUN_TEST(one_byte_counters_count_the_boots);
+    RUN_TEST(a_program_may_claim_only_so_many_counters);
     RUN_TEST(boots_and_weights_add_up);
     RUN_TEST(a_log_reads_as_terminals_save_it);
     RUN_TEST(damage_is_named_and_spares_other_captures);

@@ -67,16 +67,13 @@ static void add_pool(uint16_t capacity)
 /* Writes a capture and opens its numbers. */
 static pfc_cursor captured(pfc_error *err)
 {
-    const uint16_t one = 1;
     pfc_sink out = SINK_IN(output);
     pfc_arena arena = ARENA_IN(memory);
     pfc_capture capture = {0};
     pfc_counters_write_capture(&counters, &out);
     pfc_log log = {.file = contents_of(&out)};
     if (pfc_log_next(&log, &capture, &arena, err) != PFC_OK) capture.numbers = TEXT("");
-    pfc_cursor in = pfc_cursor_over(capture.numbers, NULL, err);
-    in.big_endian = *(const uint8_t *)&one == 0;
-    return in;
+    return pfc_cursor_over(capture.numbers, NULL, err);
 }
 
 TEST capture_follows_the_specification(void)
@@ -94,9 +91,21 @@ TEST capture_follows_the_specification(void)
     PASS();
 }
 
+/* The section as it lay in memory. */
+static pfc_bytes restored(pfc_cells cells)
+{
+    memset(output, cells.kind == PFC_CELL_BYTE_COUNTER ? UINT8_MAX : 0, (size_t)cells.size);
+    while (pfc_next_cell(&cells)) {
+        if (cells.kind == PFC_CELL_COUNTER)
+            memcpy(&output[8 * cells.index], &cells.value, sizeof cells.value);
+        else
+            output[cells.index] ^= (uint8_t)cells.value;
+    }
+    return (pfc_bytes){output, (size_t)cells.size};
+}
+
 TEST any_counters_come_back(uint32_t flags)
 {
-    pfc_cell_kind kind = flags ? PFC_CELL_BYTE_COUNTER : PFC_CELL_COUNTER;
     for (uint32_t seed = 1, state = 1; seed < 40; seed++) {
         lay_out(0, flags);
         for (uint32_t i = 0; i < seed * 2; i++) {
@@ -108,13 +117,11 @@ TEST any_counters_come_back(uint32_t flags)
         bitmap[seed % 2] = seed % 3 ? state : UINT64_MAX;
         pfc_error err = {0};
         pfc_cursor in = captured(&err);
-        ASSERT_EQ(version, pfc_read_counters_head(&in).version);
-        ASSERT_EQ(sizeof counts, pfc_read_section_size(&in, kind));
-        pfc_read_cells(&in, kind, output, sizeof counts);
-        ASSERT_MEM_EQ(counts, output, sizeof counts);
-        ASSERT_EQ(sizeof bitmap, pfc_read_section_size(&in, PFC_CELL_BITMAP));
-        pfc_read_cells(&in, PFC_CELL_BITMAP, output, sizeof bitmap);
-        ASSERT_MEM_EQ(bitmap, output, sizeof bitmap);
+        pfc_captured_counters capture;
+        ASSERT(pfc_read_counters(&in, &capture));
+        ASSERT_EQ(version, capture.version);
+        ASSERT_BYTES(counters.counters, restored(capture.counters));
+        ASSERT_BYTES(counters.bitmap, restored(capture.bitmap));
         ASSERT(pfc_ok(&in) && pfc_left(&in) == 0);
     }
     PASS();
@@ -132,7 +139,7 @@ TEST counters_that_were_never_cleared_give_no_profile(void)
     for (int attempt = 0; attempt < 2; attempt++) {
         pfc_error err = {0};
         pfc_cursor in = captured(&err);
-        pfc_read_counters_head(&in);
+        ASSERT_FALSE(pfc_read_counters(&in, &(pfc_captured_counters){0}));
         ASSERT_STATUS(PFC_MALFORMED, err.status);
     }
     PASS();

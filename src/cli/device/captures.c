@@ -1,6 +1,5 @@
 /* Finding the captures in a console log, and handing them to their kinds. */
 #include "base/scan.h"
-#include "cli/device/firmware.h"
 #include "cli/device/kinds.h"
 #include "format/capture/line.h"
 #include "format/detect_text.h"

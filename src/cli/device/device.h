@@ -4,21 +4,14 @@
 
 #include "cli/findings.h"
 #include "cli/options.h"
-
-/* In a heap profile, the function that stands for every allocation whose stack is unknown. */
-#define CLI_UNPLACED_NAME "[no stack]"
-
-typedef struct cli_amount {
-    uint64_t blocks, bytes;
-} cli_amount;
+#include "profile/device/heap_runs.h"
 
 /* What captures of the heap tell that MemProf has no place for. Start with all zeros. */
 typedef struct cli_heap_extras {
-    cli_batch live;       /* For each log, a MemProf profile of the blocks that were still live. */
-    cli_amount shortened; /* Folded into their call site. */
-    cli_amount unplaced;  /* Under CLI_UNPLACED_NAME. */
-    cli_amount untracked; /* Not followed to their free. */
-    bool lacks_accesses;  /* Then the densities are stand-ins. */
+    cli_batch live; /* For each log, a MemProf profile of the blocks that were still live. */
+    /* As in pfc_heap_runs. */
+    pfc_captured_amount shortened, unplaced, untracked;
+    bool lacks_accesses;
 } cli_heap_extras;
 
 typedef struct cli_device_options {

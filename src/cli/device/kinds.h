@@ -40,4 +40,7 @@ cli_capture_checker cli_check_heap;
 cli_capture_converter cli_convert_samples;
 cli_capture_checker cli_check_samples;
 
+/* For the ELF file that captures come from. */
+cli_checker cli_check_firmware;
+
 #endif

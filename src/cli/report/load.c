@@ -125,10 +125,10 @@ static void add_heaps(pfc_call_tree *tree, const contents *all)
 /* The recorder's stand-in for a stack is in no program, and has no lines. */
 static void name_unplaced(pfc_call_tree *tree)
 {
-    uint64_t guid = pfc_memprof_guid(PFC_TEXT(CLI_UNPLACED_NAME));
+    uint64_t guid = pfc_memprof_guid(PFC_TEXT(PFC_UNPLACED_NAME));
     uint32_t function = pfc_set_find(&tree->functions, &guid);
     if (function == PFC_NONE) return;
-    pfc_tree_add_function(tree, guid, PFC_TEXT(CLI_UNPLACED_NAME), PFC_TEXT(""));
+    pfc_tree_add_function(tree, guid, PFC_TEXT(PFC_UNPLACED_NAME), PFC_TEXT(""));
     for (uint32_t id = 0; id < tree->places.array.count; id++)
         if (pfc_tree_place_at(tree, id)->function == function)
             pfc_tree_place_at(tree, id)->is_located = true;

@@ -21,27 +21,32 @@ static inline size_t pfc_cell_size(pfc_cell_kind kind)
  */
 enum { PFC_FIRST_REPEAT = 1 };
 
-typedef struct pfc_counters_head {
-    uint64_t version; /* As in a raw profile, with the flags. */
-    uint64_t serial;
-} pfc_counters_head;
+/* A walk over those cells of a section that are not 0. */
+typedef struct pfc_cells {
+    pfc_cursor in;
+    pfc_cell_kind kind;
+    uint64_t size;         /* Of the section in bytes, which only the ELF file can bound. */
+    uint64_t index, value; /* Of the cell last read. */
+    uint64_t left;
+} pfc_cells;
 
 typedef struct pfc_captured_value {
     uint64_t record; /* Its link-time address. */
     uint64_t site, value, count;
 } pfc_captured_value;
 
-/* In the order of the capture. `in` is over its numbers. */
-pfc_counters_head pfc_read_counters_head(pfc_cursor *in);
+typedef struct pfc_captured_counters {
+    uint64_t version; /* As in a raw profile, with the flags. */
+    uint64_t serial, dropped;
+    pfc_cells counters, bitmap;
+    pfc_cursor values;
+} pfc_captured_counters;
 
-/* A section's size in bytes, which only the program's ELF file can bound. */
-uint64_t pfc_read_section_size(pfc_cursor *in, pfc_cell_kind kind);
+/* Checks all the numbers of a capture, so that the walks in it cannot fail. */
+bool pfc_read_counters(pfc_cursor *in, pfc_captured_counters *capture);
 
-/* Restores the section, in the byte order of the cursor. `section` may be NULL, to pass over it. */
-void pfc_read_cells(pfc_cursor *in, pfc_cell_kind kind, uint8_t *section, uint64_t size);
-
-/* If any numbers are left, the first counts the values that were dropped, and the rest are these.
- */
-pfc_captured_value pfc_read_captured_value(pfc_cursor *in);
+/* Each returns false at the end, which ends the walk. */
+bool pfc_next_cell(pfc_cells *cells);
+bool pfc_next_captured_value(pfc_cursor *values, pfc_captured_value *value);
 
 #endif

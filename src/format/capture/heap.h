@@ -23,6 +23,9 @@ typedef struct pfc_captured_amount {
     uint64_t blocks, bytes;
 } pfc_captured_amount;
 
+/* It saturates. */
+void pfc_add_amount(pfc_captured_amount *sum, pfc_captured_amount amount);
+
 typedef struct pfc_heap_head {
     uint64_t flags, serial, ticks_per_second;
     pfc_captured_amount shortened, untracked;

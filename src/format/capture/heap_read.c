@@ -17,6 +17,12 @@ static pfc_captured_amount read_amount(pfc_cursor *in)
     return amount;
 }
 
+void pfc_add_amount(pfc_captured_amount *sum, pfc_captured_amount amount)
+{
+    sum->blocks = pfc_saturating_add(sum->blocks, amount.blocks);
+    sum->bytes = pfc_saturating_add(sum->bytes, amount.bytes);
+}
+
 pfc_heap_head pfc_read_heap_head(pfc_cursor *in)
 {
     pfc_heap_head head;

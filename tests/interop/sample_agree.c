@@ -17,6 +17,7 @@ TEST a_large_profile_agrees(void)
                  "make_pair 4 functions=2500 levels=5 lines=9\n"
                  "{ echo wide:9:1; seq -f ' %%g: 7 a_callee_with_a_long_name:7' 30000; } >>a.txt\n"
                  "same show a.txt\n"
+                 "same show --json b.txt\n"
                  "same_extbinary a.txt b.txt\n"
                  "same overlap ours.ext a.txt");
     PASS();

@@ -8,8 +8,15 @@
 /* One top-level function, or an empty one for PFC_NONE. */
 void cli_put_sample_function(pfc_sink *out, const pfc_sample_order *order, uint32_t top);
 
+/* Prints the functions of `by_total` from `first` up to `end`. */
+typedef void cli_sample_run_fn(pfc_sink *out, const pfc_sample_order *order, uint32_t first,
+                               uint32_t end);
+cli_sample_run_fn cli_put_sample_text;
+
+/* Prints all functions, on threads if there are many. */
+void cli_put_sample_runs(pfc_sink *out, const pfc_sample_order *order, cli_sample_run_fn *put);
+
 /* All functions. */
-void cli_put_sample_functions(pfc_sink *out, const pfc_sample_order *order);
 void cli_put_sample_json(pfc_sink *out, const pfc_sample_order *order);
 
 /* The table of a loaded extbinary input. Fails if that is damaged. */

@@ -1,5 +1,7 @@
 #include "cli/sample/print.h"
 
+#include <string.h>
+
 typedef struct printer {
     pfc_sink *out;
     const pfc_sample_order *order;
@@ -8,14 +10,15 @@ typedef struct printer {
 } printer;
 
 /* `key` is NULL in an array. */
-static void start_item(printer *self, const char *key)
+static inline void start_item(printer *self, const char *key)
 {
-    pfc_put_text(self->out, self->is_empty ? "\n" : ",\n");
+    if (!self->is_empty) PFC_PUT(self->out, ",");
+    PFC_PUT(self->out, "\n");
     pfc_put_spaces(self->out, self->indent);
     self->is_empty = false;
     if (!key) return;
     PFC_PUT(self->out, "\"");
-    pfc_put_text(self->out, key);
+    pfc_put(self->out, key, strlen(key));
     PFC_PUT(self->out, "\": ");
 }
 
@@ -39,7 +42,7 @@ static void end(printer *self, uint8_t bracket)
     self->is_empty = false;
 }
 
-static void put_number(printer *self, const char *key, uint64_t number)
+static inline void put_number(printer *self, const char *key, uint64_t number)
 {
     start_item(self, key);
     pfc_put_decimal(self->out, number);
@@ -117,15 +120,21 @@ static void leave(printer *self, uint32_t id)
     end(self, '}');
 }
 
-void cli_put_sample_json(pfc_sink *out, const pfc_sample_order *order)
+static void put_functions(pfc_sink *out, const pfc_sample_order *order, uint32_t first,
+                          uint32_t limit)
 {
-    printer self = {out, order, 2, true};
-    PFC_PUT(out, "[");
-    for (uint32_t at = 0; at < order->function_count; at++) {
-        pfc_sample_walk walk = walk_inlinees(order->profile, &order->links, order->by_total[at]);
+    printer self = {out, order, 2, first == 0};
+    for (uint32_t at = first; at < limit; at++) {
+        pfc_sample_walk walk =
+            walk_inlinees(order->profile, &order->links, pfc_sample_function_at(order, at));
         do (walk.is_leaving ? leave : enter)(&self, walk.node);
         while (step(&walk));
     }
-    end(&self, ']');
-    PFC_PUT(out, "\n");
+}
+
+void cli_put_sample_json(pfc_sink *out, const pfc_sample_order *order)
+{
+    PFC_PUT(out, "[");
+    cli_put_sample_runs(out, order, put_functions);
+    pfc_put_text(out, order->function_count ? "\n]\n" : "]\n");
 }

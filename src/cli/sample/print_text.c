@@ -146,3 +146,11 @@ void cli_put_sample_function(pfc_sink *out, const pfc_sample_order *order, uint3
         }
     }
 }
+
+void cli_put_sample_text(pfc_sink *out, const pfc_sample_order *order, uint32_t first, uint32_t end)
+{
+    for (uint32_t at = first; at < end; at++) {
+        cli_fetch_sample_keys(order->profile, order->by_total, end, at);
+        cli_put_sample_function(out, order, pfc_sample_function_at(order, at));
+    }
+}

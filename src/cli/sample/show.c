@@ -138,7 +138,7 @@ static void show_profile(const cli_options *common, const cli_sample_options *op
     if (is_json) cli_put_sample_json(out, &order);
     cli_make_names_printable(profile);
     if (function) cli_put_sample_function(out, &order, chosen);
-    if (!is_json && !function) cli_put_sample_functions(out, &order);
+    if (!is_json && !function) cli_put_sample_runs(out, &order, cli_put_sample_text);
     if (options->show_symbols) put_symbols(out, profile, scratch);
     if (common->detailed_summary) put_summary(out, summary);
     if (lists_hot)

@@ -14,17 +14,16 @@ typedef struct slot {
 
 typedef struct printer {
     pfc_sink *out;
+    cli_sample_run_fn *put;
     size_t run_length, slot_count;
     slot slots[MOST_WORKERS * SLOTS_EACH];
 } printer;
 
-static void put_run(pfc_sink *out, const pfc_sample_order *order, size_t first, size_t length)
+static void put_run(const printer *self, pfc_sink *out, const pfc_sample_order *order, size_t run)
 {
-    uint32_t end = (uint32_t)pfc_min(first + length, order->function_count);
-    for (uint32_t at = (uint32_t)first; at < end; at++) {
-        cli_fetch_sample_keys(order->profile, order->by_total, end, at);
-        cli_put_sample_function(out, order, pfc_sample_function_at(order, at));
-    }
+    size_t first = run * self->run_length;
+    self->put(out, order, (uint32_t)first,
+              (uint32_t)pfc_min(first + self->run_length, order->function_count));
 }
 
 static bool fill_slot(void *context, size_t worker, size_t run)
@@ -34,7 +33,7 @@ static bool fill_slot(void *context, size_t worker, size_t run)
     pfc_sink sink;
     (void)worker;
     pfc_sink_init(&sink, mine->buffer, SLOT_SIZE, NULL, NULL);
-    put_run(&sink, &mine->order, run * self->run_length, self->run_length);
+    put_run(self, &sink, &mine->order, run);
     mine->size = sink.position;
     return false;
 }
@@ -46,11 +45,11 @@ static bool empty_slot(void *context, size_t run)
     if (mine->size <= SLOT_SIZE)
         pfc_put(self->out, mine->buffer, mine->size);
     else
-        put_run(self->out, &mine->order, run * self->run_length, self->run_length);
+        put_run(self, self->out, &mine->order, run);
     return self->out->status == PFC_OK;
 }
 
-void cli_put_sample_functions(pfc_sink *out, const pfc_sample_order *order)
+void cli_put_sample_runs(pfc_sink *out, const pfc_sample_order *order, cli_sample_run_fn *put)
 {
     const pfc_sample_profile *profile = order->profile;
     uint64_t items = 1;
@@ -60,11 +59,11 @@ void cli_put_sample_functions(pfc_sink *out, const pfc_sample_order *order)
     size_t runs = (order->function_count + length - 1) / length;
     size_t workers = (size_t)pfc_min(cli_worker_count(0, runs / 4), MOST_WORKERS);
     if (workers == 1) {
-        put_run(out, order, 0, order->function_count);
+        put(out, order, 0, order->function_count);
         return;
     }
     pfc_arena *arena = cli_arena_open();
-    printer self = {out, length, .slot_count = workers * SLOTS_EACH};
+    printer self = {out, put, length, .slot_count = workers * SLOTS_EACH};
     for (size_t at = 0; at < self.slot_count; at++) {
         self.slots[at] = (slot){*order, cli_need(PFC_NEW_RAW(arena, uint8_t, SLOT_SIZE)), 0};
         self.slots[at].order.spare =

@@ -1,5 +1,6 @@
-# `report` beside `merge`, on 500,000 allocation contexts that clang's MemProf runtime recorded, and
-# on a sample profile of the same stacks.
+# `report` beside `merge`, on 500,000 allocation contexts that clang's MemProf runtime recorded, on a
+# sample profile of the same stacks, and on googletest's heap, where the program's DWARF outweighs
+# the profile. LLVM has no such command.
 . "$(dirname "$0")/race.bash"
 
 # Each run goes down a seeded path of 8 to 23 calls among 400 functions, of which each has four
@@ -40,24 +41,28 @@ sample() {
         profcodec merge - -o "$1.prof"
 }
 
-# compare TITLE PROFILE [FLAG...]
+# compare INPUT OUTPUTS PROFILE [FLAG...]
 compare() {
     local merge seconds mib
-    printf '\n| %s | Time | Memory | Of merge | Output |\n|---|---|---|---|---|\n' "$1"
-    for output in merged table.txt graph.svg stacks.folded pprof.pb pprof.pb.gz; do
-        local command="report ${*:2}"
-        [ $output != merged ] || command="merge $2"
-        read -r seconds mib < <(measure "profcodec $command -o $output")
-        merge=${merge:-$seconds}
-        awk -v job="${command%% *} -o $output" "BEGIN {
-            printf \"| %s | %.3f s | %.0f MiB | %.2fx | %.0f KiB |\\n\",
-                job, $seconds, $mib, $seconds / $merge, $(wc -c <$output) / 1024 }"
+    read -r merge mib < <(measure "profcodec merge $3 -o merged")
+    for output in $2; do
+        read -r seconds mib < <(measure "profcodec report ${*:3} -o report.$output")
+        awk -v job="Report $1 as .$output" "BEGIN {
+            printf \"| %s (%.2f times merge's time) | %.3f s, %.0f MiB | - | - | - |\\n\",
+                job, $seconds / $merge, $seconds, $mib }"
     done
 }
 
+record tiny 500
 record small 51000
 record large 525000
 sample large
-compare '50,000 heap contexts' small.profdata --binary-file small
-compare '500,000 heap contexts' large.profdata --binary-file large
-compare '500,000 sample contexts' large.prof
+[ -f ../dumps/tests.raw ] || bash "$ROOT/tests/bench/dumps.sh" >/dev/null
+profcodec merge ../dumps/tests.raw --binary-file ../dumps/tests -o googletest.profdata
+
+heading Reports
+compare '500 heap contexts' svg tiny.profdata --binary-file tiny
+compare '50,000 heap contexts' 'txt svg folded pb.gz' small.profdata --binary-file small
+compare '500,000 heap contexts' 'txt svg folded pb.gz' large.profdata --binary-file large
+compare '500,000 sample contexts' 'svg pb.gz' large.prof
+compare "googletest's heap" 'txt svg' googletest.profdata --binary-file ../dumps/tests

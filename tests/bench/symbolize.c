@@ -1,11 +1,13 @@
-/* `symbolize ELF` reads hex addresses and prints their chains as `llvm-symbolizer --verbose` does.
- * `symbolize ELF ranges` lists the functions. Tests and benchmarks both use it. */
+/* `symbolize ELF [ADDRESS...]` prints the chains of hex addresses, or of those on standard input,
+ * as `llvm-symbolizer --verbose` does. `symbolize ELF ranges` lists the functions. Tests and
+ * benchmarks both use it. */
 #include "profcodec/symbolize.h"
 #include "cli/program.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void print_text(pfc_sink *out, const char *label, pfc_bytes text)
 {
@@ -32,17 +34,15 @@ static void print_frame(pfc_sink *out, const pfc_source_frame *frame)
     if (frame->discriminator) print_number(out, "  Discriminator: ", frame->discriminator);
 }
 
-static void print_chains(cli_program *program, pfc_sink *out)
+static void print_chain(cli_program *program, const char *address, pfc_sink *out)
 {
-    for (char line[64]; fgets(line, sizeof line, stdin);) {
-        pfc_inline_chain chain;
-        pfc_error err = {0};
-        if (pfc_symbolize(cli_program_symbolizer(program), strtoull(line, NULL, 16), &chain, &err))
-            cli_program_check(program, &err);
-        if (chain.count == 0) print_frame(out, &(pfc_source_frame){0});
-        for (size_t i = 0; i < chain.count; i++) print_frame(out, &chain.frames[i]);
-        PFC_PUT(out, "\n");
-    }
+    pfc_inline_chain chain;
+    pfc_error err = {0};
+    if (pfc_symbolize(cli_program_symbolizer(program), strtoull(address, NULL, 16), &chain, &err))
+        cli_program_check(program, &err);
+    if (chain.count == 0) print_frame(out, &(pfc_source_frame){0});
+    for (size_t i = 0; i < chain.count; i++) print_frame(out, &chain.frames[i]);
+    PFC_PUT(out, "\n");
 }
 
 static void print_ranges(cli_program *program, pfc_sink *out)
@@ -57,9 +57,15 @@ static void print_ranges(cli_program *program, pfc_sink *out)
 
 int main(int argc, char **argv)
 {
-    if (argc < 2) cli_fail("usage: symbolize ELF [ranges]");
+    if (argc < 2) cli_fail("usage: symbolize ELF [ranges | ADDRESS...]");
     pfc_sink *out = cli_output_open("-", CLI_TEXT);
-    (argc > 2 ? print_ranges : print_chains)(cli_program_open(argv[1]), out);
+    cli_program *program = cli_program_open(argv[1]);
+    if (argc == 2)
+        for (char line[64]; fgets(line, sizeof line, stdin);) print_chain(program, line, out);
+    else if (strcmp(argv[2], "ranges") == 0)
+        print_ranges(program, out);
+    else
+        for (int i = 2; i < argc; i++) print_chain(program, argv[i], out);
     cli_output_close(out, PFC_OK);
     return EXIT_SUCCESS;
 }

@@ -14,9 +14,9 @@ typedef struct converter {
     const pfc_memprof_builder *heap;
     bool is_live;
     uint32_t *place_of; /* By frame: its place + 1, or 0. */
-    /* By path. `owner_of` is 1 more than the first record that has an allocation site there. */
-    uint32_t *owner_of, *node_of;
-    uint32_t *sites_seen; /* By path, in its owner. */
+    /* By path. `first_site_of` links to the first allocation site there, whose record owns it. */
+    uint32_t *first_site_of, *node_of;
+    uint32_t *sites_seen; /* By the id of such a site: how many of its owner's have come. */
 } converter;
 
 /* Marks the paths that allocations use, as opposed to call sites, with a node that is not the root.
@@ -27,7 +27,7 @@ static void mark_used_paths(const converter *self)
     for (uint32_t link = 1; link <= heap->sites.count; link++) {
         const pfc_built_site *site = pfc_builder_follow(heap, link);
         if (site->kind != PFC_ALLOCATION || site->stack == PFC_ROOT) continue;
-        if (!self->owner_of[site->stack]) self->owner_of[site->stack] = site->record + 1U;
+        if (!self->first_site_of[site->stack]) self->first_site_of[site->stack] = link;
         self->node_of[site->stack] = PFC_NONE;
     }
     for (uint32_t id = heap->stacks.array.count; id != PFC_ROOT; id--)
@@ -74,8 +74,9 @@ static uint32_t count_copies(const pfc_memprof_builder *heap, const pfc_built_si
 
 static bool is_copy(const converter *self, const pfc_built_site *site)
 {
-    if (self->owner_of[site->stack] != site->record + 1U) return true;
-    uint32_t seen = self->sites_seen[site->stack]++;
+    uint32_t first = self->first_site_of[site->stack];
+    if (pfc_builder_follow(self->heap, first)->record != site->record) return true;
+    uint32_t seen = self->sites_seen[first - 1]++;
     return seen && seen % count_copies(self->heap, site);
 }
 
@@ -113,8 +114,9 @@ void pfc_tree_add_heap(pfc_call_tree *tree, const pfc_memprof_builder *heap, boo
                       PFC_NEW(scratch, uint32_t, heap->frames.array.count),
                       PFC_NEW(scratch, uint32_t, paths),
                       PFC_NEW(scratch, uint32_t, paths),
-                      PFC_NEW(scratch, uint32_t, paths)};
-    if (pfc_tree_need(tree, self.place_of && self.owner_of && self.node_of && self.sites_seen &&
+                      PFC_NEW(scratch, uint32_t, heap->sites.count)};
+    if (pfc_tree_need(tree, self.place_of && self.first_site_of && self.node_of &&
+                                self.sites_seen &&
                                 pfc_array_reserve(&tree->nodes, tree->arena, paths))) {
         mark_used_paths(&self);
         add_nodes(&self);

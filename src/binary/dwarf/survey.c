@@ -2,11 +2,14 @@
 
 #include "binary/dwarf/symbolizer.h"
 
+enum { RECENT_REFUSALS = 256 };
+
 typedef struct survey {
     pfc_symbolizer *symbolizer;
     pfc_surveyor *surveyor;
     uint32_t first_pass, pass;
     bool is_over;
+    uint64_t unwanted[RECENT_REFUSALS]; /* GUIDs, by their low bits. */
     /* Where it has got to. */
     pfc_unit_index *index;
     pfc_dwarf_function *function;
@@ -19,13 +22,17 @@ static bool goes_on(const survey *self)
 }
 
 /* Whether the callee of an inlined call is wanted, or with PFC_NONE the function itself. */
-static bool wants(const survey *self, uint32_t call, pfc_dwarf_function_name *name)
+static bool wants(survey *self, uint32_t call, pfc_dwarf_function_name *name)
 {
     pfc_named_entry *entry =
         call == PFC_NONE ? &self->function->entry : &self->tree.calls[call].callee;
     *name = pfc_entry_name(&self->symbolizer->reader, self->index->unit, entry);
-    return name->text.size && self->surveyor->wants(self->surveyor, name->guid) &&
-           pfc_index_unit_lines(self->symbolizer, self->index);
+    uint64_t *unwanted = &self->unwanted[name->guid % RECENT_REFUSALS];
+    if (name->text.size == 0 || name->guid == *unwanted) return false;
+    if (self->surveyor->wants(self->surveyor, name->guid))
+        return pfc_index_unit_lines(self->symbolizer, self->index);
+    *unwanted = name->guid;
+    return false;
 }
 
 static void visit(survey *self, const pfc_dwarf_function_name *name, pfc_source_place place)

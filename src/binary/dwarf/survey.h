@@ -5,6 +5,7 @@
 #include "profcodec/symbolize.h"
 
 typedef struct pfc_surveyor {
+    /* Once it is false for a function, it stays so. */
     bool (*wants)(struct pfc_surveyor *self, uint64_t guid);
     /* Returns false to end the survey. */
     bool (*visit)(struct pfc_surveyor *self, const pfc_source_frame *frame);

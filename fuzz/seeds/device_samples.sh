@@ -5,3 +5,8 @@ frozen=$ROOT/tests/fixtures/sampler/frozen
 llvm-strip-22 --strip-debug "$frozen/firmware.elf" -o - >>shares
 rm unwrap
 printf '\16\0''\0\0\144\30\10\3\41\105\120\4\0\0\5\72' >example
+# Small programs, which run many times faster.
+for target in thumbv6m thumbv7m; do
+    clang-22 --target=$target-none-eabi -Os -fno-omit-frame-pointer -nostdlib --ld-path=ld.lld-22 \
+        -Wl,-n,-emain,--unresolved-symbols=ignore-all "$frozen/../shares.c" -o $target
+done

@@ -1,6 +1,6 @@
 #include "binary/repair.h"
 
-#include "base/sort.h"
+#include "base/radix.h"
 
 typedef enum frame_state { FRAME_UNKNOWN, FRAME_PENDING, FRAME_ABSENT, FRAME_PRESENT } frame_state;
 
@@ -8,7 +8,10 @@ typedef enum frame_state { FRAME_UNKNOWN, FRAME_PENDING, FRAME_ABSENT, FRAME_PRE
 typedef struct function {
     pfc_site first, end;
     uint32_t search; /* The last to visit it. */
-    bool is_main, is_studied, has_chain;
+    bool is_main, is_studied;
+    /* Known once it is studied. */
+    bool has_chain, jumps_anywhere;
+    uint32_t first_jump, end_jump; /* In `jumps`. */
 } function;
 
 typedef struct reach {
@@ -89,21 +92,31 @@ static function *function_at(const pfc_repairer *self, uint32_t id)
     return &PFC_ITEMS(self->functions, function)[id];
 }
 
-static bool lies_lower(const void *elf, uint32_t a, uint32_t b)
+/* The sites where function symbols start, in order, each with whether it is `main` for its id. */
+static const pfc_keyed *sort_starts(pfc_repairer *self, uint32_t *count)
 {
-    return pfc_elf_symbol_at(elf, a).address < pfc_elf_symbol_at(elf, b).address;
+    const pfc_elf *elf = self->elf;
+    pfc_keyed *starts = pfc_alloc_raw(self->arena, elf->symbol_count, 2 * sizeof *starts);
+    *count = 0;
+    for (uint32_t i = 0; starts && i < elf->symbol_count; i++) {
+        pfc_elf_symbol symbol = pfc_elf_symbol_at(elf, i);
+        if (symbol.type != PFC_STT_FUNC || !symbol.section) continue;
+        starts[*count] = (pfc_keyed){pfc_site_at(&self->code, symbol.address),
+                                     pfc_bytes_equal(symbol.name, PFC_TEXT("main"))};
+        *count += starts[*count].key != PFC_EXTERNAL;
+    }
+    if (starts) pfc_radix_sort(starts, starts + *count, *count);
+    return starts;
 }
 
 /* Function 0 stands for all that is before the first symbol, or outside the code. */
 static bool list_functions(pfc_repairer *self)
 {
-    const pfc_elf *elf = self->elf;
-    uint32_t *order = pfc_sorted_ids(self->arena, elf->symbol_count, lies_lower, elf);
-    function *last = order ? pfc_array_extend(&self->functions, self->arena, 1) : NULL;
-    for (uint32_t i = 0; last && i < elf->symbol_count; i++) {
-        pfc_elf_symbol symbol = pfc_elf_symbol_at(elf, order[i]);
-        pfc_site first = pfc_site_at(&self->code, symbol.address);
-        if (symbol.type != PFC_STT_FUNC || !symbol.section || first == PFC_EXTERNAL) continue;
+    uint32_t count;
+    const pfc_keyed *starts = sort_starts(self, &count);
+    function *last = starts ? pfc_array_extend(&self->functions, self->arena, 1) : NULL;
+    for (uint32_t i = 0; last && i < count; i++) {
+        pfc_site first = (pfc_site)starts[i].key;
         if (first != last->first) {
             last->end = first;
             last = pfc_array_extend(&self->functions, self->arena, 1);
@@ -111,7 +124,7 @@ static bool list_functions(pfc_repairer *self)
             last->first = first;
             last->end = self->code.end;
         }
-        last->is_main |= pfc_bytes_equal(symbol.name, PFC_TEXT("main"));
+        if (starts[i].id) last->is_main = true;
     }
     return last;
 }
@@ -124,21 +137,44 @@ static uint32_t function_of(const pfc_repairer *self, pfc_site site)
     return id;
 }
 
-static bool keeps_chain(pfc_repairer *self, uint32_t id)
+static void append(pfc_repairer *self, pfc_array *list, uint32_t item)
 {
-    function *it = function_at(self, id);
-    for (pfc_site site = it->first; id && !it->is_studied && !it->has_chain && site < it->end;
-         site = pfc_site_after(&self->code, site))
-        it->has_chain = links_frame(self, site);
-    it->is_studied = true;
-    return it->has_chain;
-}
-
-static void postpone(pfc_repairer *self, uint32_t item)
-{
-    uint32_t *added = pfc_array_push(&self->pending, self->arena);
+    uint32_t *added = pfc_array_push(list, self->arena);
     if (added) *added = item;
     self->is_full |= !added;
+}
+
+static void note_jump(pfc_repairer *self, const function *from, pfc_site to)
+{
+    if (to != PFC_EXTERNAL && (to < from->first || to >= from->end))
+        append(self, &self->jumps, function_of(self, to));
+}
+
+/* Reads a function's code, the first time that it is asked for. */
+static const function *study(pfc_repairer *self, uint32_t id)
+{
+    const pfc_code *code = &self->code;
+    function *it = function_at(self, id);
+    if (id == 0 || it->is_studied) return it;
+    it->is_studied = true;
+    it->first_jump = self->jumps.count;
+    for (pfc_site site = it->first; site < it->end; site = pfc_site_after(code, site)) {
+        uint32_t encoding = encoding_at(self, site);
+        if (is_padding(encoding)) continue;
+        it->has_chain = it->has_chain || links_frame(self, site);
+        it->jumps_anywhere |= is_indirect_tail_call(encoding);
+        successors after = successors_of(code, site);
+        note_jump(self, it, after.target);
+        /* Assembly may run on into the next symbol. */
+        if (pfc_site_flow(code, site) != PFC_FLOW_CALL) note_jump(self, it, after.next);
+    }
+    it->end_jump = self->jumps.count;
+    return it;
+}
+
+static bool keeps_chain(pfc_repairer *self, uint32_t id)
+{
+    return study(self, id)->has_chain;
 }
 
 /* ---- Tail calls ---- */
@@ -147,28 +183,20 @@ static void visit_function(pfc_repairer *self, uint32_t id)
 {
     if (id == 0 || function_at(self, id)->search == self->search) return;
     function_at(self, id)->search = self->search;
-    postpone(self, id);
+    append(self, &self->pending, id);
 }
 
 static bool search_tail_calls(pfc_repairer *self, uint32_t from, uint32_t to)
 {
-    const pfc_code *code = &self->code;
     self->search++;
     self->pending.count = 0;
     visit_function(self, from);
-    for (uint32_t i = 0; i < self->pending.count; i++) {
-        const function *it = function_at(self, PFC_ITEMS(self->pending, uint32_t)[i]);
-        if (it == function_at(self, to)) return true;
-        for (pfc_site site = it->first; site < it->end; site = pfc_site_after(code, site)) {
-            pfc_flow flow = pfc_site_flow(code, site);
-            uint32_t encoding = encoding_at(self, site);
-            if (is_indirect_tail_call(encoding)) return true;
-            if (is_padding(encoding)) continue;
-            successors after = successors_of(code, site);
-            visit_function(self, function_of(self, after.target));
-            /* Assembly may run on into the next symbol. */
-            if (flow != PFC_FLOW_CALL) visit_function(self, function_of(self, after.next));
-        }
+    for (uint32_t i = 0, left = PFC_REPAIR_MAX_JUMPS; i < self->pending.count; i++) {
+        uint32_t id = PFC_ITEMS(self->pending, uint32_t)[i];
+        const function *it = study(self, id);
+        if (id == to || it->jumps_anywhere) return true;
+        for (uint32_t jump = it->first_jump; jump < it->end_jump && left > 0; jump++, left--)
+            visit_function(self, PFC_ITEMS(self->jumps, uint32_t)[jump]);
     }
     return false;
 }
@@ -205,7 +233,7 @@ static frame_state visit_site(pfc_repairer *self, pfc_site site)
     if (site == PFC_EXTERNAL || self->states[site] == FRAME_PENDING) return FRAME_UNKNOWN;
     if (self->states[site] != FRAME_UNKNOWN) return self->states[site];
     self->states[site] = FRAME_PENDING;
-    postpone(self, site);
+    append(self, &self->pending, site);
     return state_shown_by(self, site);
 }
 
@@ -236,6 +264,7 @@ pfc_status pfc_repairer_open(pfc_repairer *repairer, const pfc_elf *elf, pfc_are
                                .arena = arena,
                                .functions = PFC_ARRAY_OF(function),
                                .reaches = PFC_SET_OF(reach, offsetof(reach, is_known)),
+                               .jumps = PFC_ARRAY_OF(uint32_t),
                                .pending = PFC_ARRAY_OF(uint32_t)};
     if (elf->machine != PFC_EM_ARM)
         return pfc_error_set(err, PFC_UNSUPPORTED, "samples from a device need Thumb code");

@@ -11,12 +11,16 @@
 #include "binary/code.h"
 #include "format/capture/samples.h"
 
+/* The most jumps between functions that are followed to explain one link. */
+enum { PFC_REPAIR_MAX_JUMPS = 4096 };
+
 /* For one thread at a time. It learns about the code as samples need it. */
 typedef struct pfc_repairer {
     const pfc_elf *elf;
     pfc_arena *arena;
     pfc_code code;
     pfc_array functions;
+    pfc_array jumps; /* For each branch out of a function, the function that it leads to. */
     uint8_t *states; /* By site: whether the running function's record heads the chain. */
     pfc_set reaches;
     pfc_array pending;

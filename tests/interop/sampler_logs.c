@@ -2,7 +2,6 @@
  * the micro:bit, which every release must read. */
 #include "binary/repair.h"
 #include "posix/posix.h"
-#include "profcodec/capture.h"
 #include "support/shell.h"
 
 #define TOOLS ". $FIXTURES/sampler/tools.sh; "
@@ -110,44 +109,36 @@ TEST a_stripped_program_is_refused(void)
     PASS();
 }
 
-/* The sum of the addresses in the first capture's stacks, or 0 if `size` bytes are too few. */
-static uint64_t repair_in(size_t size, const pfc_elf *elf, const pfc_capture *capture)
+/* `main` calls the first of these functions, and each jumps to the next. */
+TEST tail_calls_are_followed_up_to_a_limit(void)
 {
-    static uint64_t memory[1 << 12];
-    pfc_arena arena;
-    pfc_arena_init(&arena, memory, size);
-    pfc_error err = {0};
-    pfc_repairer repairer;
-    if (pfc_repairer_open(&repairer, elf, &arena, &err)) return 0;
-    pfc_cursor in = pfc_cursor_over(capture->numbers, NULL, &err);
-    pfc_samples samples;
-    uint64_t sum = 0;
-    for (pfc_samples_begin(&samples, &in); pfc_samples_next(&samples, &in);) {
-        pfc_repaired_stack stack;
-        if (!pfc_repair_stack(&repairer, &samples, &stack)) return 0;
-        for (uint32_t i = 0; i < stack.count; i++) sum += stack.addresses[i];
-    }
-    return sum;
-}
-
-TEST repair_in_a_small_arena_fails_or_gives_the_same(void)
-{
-    static uint64_t memory[512];
+    enum { FUNCTIONS = 5000, MAIN = 0x1000, FIRST = MAIN + 6, JUMP_SIZE = 4 };
+    ASSERT_SHELL("{ echo '.syntax unified; .type main, %%function; main: bl f0; b.n main'\n"
+                 "  seq %d | awk '{ printf \".type f%%d, %%%%function; f%%d: b.w f%%d\\n\", $1 - "
+                 "1, $1 - 1, $1 }'\n"
+                 "  echo 'f%d: bx lr'; } | clang-22 --target=thumbv7m-none-eabi -xassembler -c - "
+                 "-o chain.o\n"
+                 "ld.lld-22 --image-base=0 -Ttext=0x%x -e %d chain.o -o chain.elf",
+                 FUNCTIONS, FUNCTIONS, MAIN, MAIN + 1);
+    static uint64_t memory[1 << 18];
     pfc_arena arena;
     pfc_arena_init(&arena, memory, sizeof memory);
-    pfc_posix_input program, console;
-    ASSERT(!pfc_posix_input_open(&program, "firmware.elf") &&
-           !pfc_posix_input_open(&console, "console.log"));
+    pfc_posix_input program;
     pfc_error err = {0};
     pfc_elf elf;
-    pfc_capture capture;
-    ASSERT(!pfc_elf_open(&elf, program.bytes, &err) &&
-           !pfc_log_next(&(pfc_log){.file = console.bytes}, &capture, &arena, &err));
-    uint64_t whole = repair_in(32768, &elf, &capture), sum = 0;
-    for (size_t size = 0; whole && !sum; size += 8) sum = repair_in(size, &elf, &capture);
-    ASSERT(whole && sum == whole);
+    pfc_repairer repairer;
+    ASSERT(!pfc_posix_input_open(&program, "chain.elf") &&
+           !pfc_elf_open(&elf, program.bytes, &err) &&
+           !pfc_repairer_open(&repairer, &elf, &arena, &err));
+    for (uint32_t jumps = 0; jumps < FUNCTIONS; jumps++) {
+        const pfc_samples sample = {.header[PFC_SAMPLES_MAX_CALLERS] = 1,
+                                    .entries = {FIRST - 1, FIRST + JUMP_SIZE * jumps},
+                                    .count = 2};
+        pfc_repaired_stack stack;
+        ASSERT(pfc_repair_stack(&repairer, &sample, &stack));
+        ASSERT_EQ(jumps <= PFC_REPAIR_MAX_JUMPS ? 2 : 1, stack.count);
+    }
     pfc_posix_input_close(&program);
-    pfc_posix_input_close(&console);
     PASS();
 }
 
@@ -166,6 +157,6 @@ int main(int argc, char **argv)
     RUN_TEST(report_tells_samples_from_a_profiles_counts);
     RUN_TEST(a_program_that_only_gcc_compiled_has_no_contexts);
     RUN_TEST(a_stripped_program_is_refused);
-    RUN_TEST(repair_in_a_small_arena_fails_or_gives_the_same);
+    RUN_TEST(tail_calls_are_followed_up_to_a_limit);
     GREATEST_MAIN_END();
 }

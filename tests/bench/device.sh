@@ -1,4 +1,4 @@
-# What the counter recorder costs under QEMU, what PGO gains, and how fast a log is merged.
+# What the counter recorder costs under QEMU, and what PGO gains.
 . "$(dirname "$0")/race.bash"
 . "$ROOT/tests/fixtures/device/tools.sh"
 export MAKEFLAGS=
@@ -58,13 +58,3 @@ for run in 'm3 images 150' 'm0 rectangles 30' 'm3 tables 40'; do
     echo "| ${run% *} | $lines | $counters | $1 | $2 | 1/$(awk "BEGIN { printf \"%.1f\", $2 / $1 }") | $3 |"
 done
 
-# LLVM reads no log, so it gets the same runs as raw profiles in one file.
-run_stb m3 images 150 $MCDC
-heading 'Runs of stb_image'
-for boots in 100 1000 10000; do
-    seq $boots | sed 's/.*/device.log/' | xargs cat | sed 's/^/[12:00:00.000] /' >boots.log
-    seq $boots | sed 's/.*/device.profraw/' | xargs cat >boots.profraw
-    race "$boots" 'profcodec merge boots.log --binary-file firmware.elf -o ours.profdata' \
-        'llvm-profdata-22 merge boots.profraw -o theirs.profdata'
-done
-rm boots.log boots.profraw

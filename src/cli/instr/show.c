@@ -315,12 +315,14 @@ void cli_instr_show(const cli_options *common, const cli_instr_options *options,
                    .histogram =
                        common->detailed_summary || common->hot_functions ? &histogram : NULL,
                    .hottest = PFC_ARRAY_OF(pfc_keyed)};
+    bool as_text = common->encoding == CLI_ENCODING_TEXT;
+    bool needs_names = as_text || options->traces || options->values[PFC_VALUE_CALL_TARGET] ||
+                       options->values[PFC_VALUE_VTABLE];
     if (!pfc_histogram_init(&histogram, arena) ||
-        !pfc_collect_names(&self.names, &self.profile, arena))
+        (needs_names && !pfc_collect_names(&self.names, &self.profile, arena)))
         cli_need(NULL);
     self.out = cli_output_open(common->output, CLI_TEXT);
 
-    bool as_text = common->encoding == CLI_ENCODING_TEXT;
     if (options->list_below_cutoff && !as_text)
         cli_print(self.out,
                   "The list of functions with the maximum counter less than %" PRIu64 ":\n",

@@ -215,6 +215,19 @@ static void read_values(reader *self, pfc_instr_record *record)
     if (!record->values) pfc_draft_need(self->draft, NULL);
 }
 
+static void hash_names(pfc_instr_record *records, uint32_t count)
+{
+    enum { BATCH = 128 };
+    pfc_bytes names[BATCH];
+    uint64_t hashes[BATCH];
+    for (uint32_t size; count; records += size, count -= size) {
+        size = count < BATCH ? count : BATCH;
+        for (uint32_t i = 0; i < size; i++) names[i] = records[i].name;
+        pfc_md5_each(names, size, hashes);
+        for (uint32_t i = 0; i < size; i++) records[i].name_hash = hashes[i];
+    }
+}
+
 void pfc_draft_text(pfc_instr_draft *draft, pfc_bytes file)
 {
     reader self = {draft, pfc_cursor_over(file, NULL, draft->err), PFC_TEXT("before the first"),
@@ -224,11 +237,11 @@ void pfc_draft_text(pfc_instr_draft *draft, pfc_bytes file)
     read_directives(&self);
     while (self.line.size && pfc_ok(&self.in)) {
         pfc_instr_record record = {.name = take_line(&self, NULL)};
-        record.name_hash = pfc_md5(record.name);
         record.hash = take_number(&self, FIELD("function hash", 0, 0, UINT64_MAX));
         read_counters(&self, &record);
         read_bitmap(&self, &record);
         read_values(&self, &record);
         pfc_draft_push(draft, &draft->records, &record);
     }
+    hash_names(draft->records.items, draft->records.count);
 }

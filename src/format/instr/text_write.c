@@ -138,6 +138,19 @@ static void put_directives(pfc_sink *out, uint32_t flags)
         PFC_PUT(out, "# Instrument block coverage\n:single_byte_coverage\n");
 }
 
+/* A byte below a tab makes a file look binary. This tests eight at a time. */
+static bool has_low_control(pfc_bytes name)
+{
+    const uint64_t ones = 0x0101010101010101;
+    size_t at = 0;
+    for (; name.size - at >= sizeof ones; at += sizeof ones) {
+        uint64_t word = pfc_load_u64(name.data + at);
+        if ((word - ones * '\t') & ~word & ones << 7) return true;
+    }
+    while (at < name.size && name.data[at] >= '\t') at++;
+    return at < name.size;
+}
+
 /* Whether a line with this name would be read as a name, and as the same one. */
 static bool reads_back(pfc_bytes name)
 {
@@ -145,8 +158,7 @@ static bool reads_back(pfc_bytes name)
     pfc_cursor in = pfc_cursor_over(name, NULL, &ignored);
     pfc_bytes line;
     uint64_t number;
-    for (size_t at = 0; at < name.size; at++)
-        if (name.data[at] < '\t') return false;
+    if (has_low_control(name)) return false;
     if (!pfc_read_content_line(&in, &line) || line.size != name.size || name.data[0] == ':')
         return false;
     unsigned base = pfc_consume(&line, PFC_TEXT("$")) ? 0 : 10;
@@ -197,8 +209,10 @@ static pfc_status put_profile(const pfc_instr_profile *profile, pfc_arena *scrat
     put_directives(out, profile->flags);
     if (profile->flags & PFC_FLAG_TEMPORAL || profile->trace_count)
         put_traces(out, profile, &names);
-    for (uint32_t i = 0; i < profile->record_count; i++)
+    for (uint32_t i = 0; i < profile->record_count; i++) {
+        pfc_fetch_in_order(&order, profile, i);
         pfc_put_text_record(out, &profile->records[order.ids[i]], &names);
+    }
     return pfc_sink_flush(out);
 }
 

@@ -243,6 +243,7 @@ static bool list_names(writer *self)
         uint32_t first = order.starts[i], count = order.starts[i + 1] - first;
         const pfc_instr_record *record = &records[order.ids[first]];
         pfc_sink counter = {0};
+        pfc_fetch_in_order(&order, self->profile, first);
         self->items[i] = (item){record->name_hash, record->name, 0, first, count};
         if (!pfc_order_as_llvm(order.ids + first, count, records, self->arena)) return false;
         put_records(self, &self->items[i], &counter);

@@ -168,10 +168,35 @@ TEST damage_is_refused_with_its_line(void)
                      "printf ' 0x1/0x%%d' $(seq 1025) >bad; bad '1024 branches' --ps\n"
                      "sed '$d' listing >bad; bad truncated --up\n"
                      "printf '1\\n9-8:1\\n0\\n' >bad; bad \"bad:2: '9-8:1' is not a range\" --up\n"
+                     "{ cat listing; echo 0; } >bad; bad 'only some of the counts' --up\n"
                      "rm bad; bad 'bad: No such file' --ps\n"
                      "llvm-strip-22 -g line -o other/line\n"
                      "refuses 'other/line: .*-g' gen --binary other/line --ps line.perf -o out\n"
                      "[ ! -e out ]");
+    PASS();
+}
+
+/* Each body has no probes, and one inlinee. */
+TEST probes_nest_up_to_a_limit(void)
+{
+    ASSERT_SHELL(
+        GEN "llvm-objcopy-22 --dump-section .pseudo_probe_desc=functions probe /dev/null\n"
+            "guid=$(head -c 8 functions | od -An -to1 | tr ' ' '\\\\')\n"
+            "printf \"$guid\\\\0\\\\1\\\\1%%.0s\" $(seq 1025) >bodies\n"
+            "llvm-objcopy-22 --update-section .pseudo_probe=bodies probe nested\n"
+            "refuses 'nested: .*more than 1024 deep' gen --binary nested --ps probe.perf -o out");
+    PASS();
+}
+
+/* A sample stands for 1000 instructions, over a piece of 256. */
+TEST a_long_block_is_counted_in_pieces(void)
+{
+    ASSERT(write_file("flat.c", "void _start(void) { __asm__(\".fill 8000000, 1, 0x90\"); }"));
+    ASSERT_SHELL(
+        GEN "clang-22 -O1 -g -nostdlib -static -fuse-ld=lld -Wl,-Ttext=0x1000000 flat.c -o flat\n"
+            "echo ' 1500142' >address; set -- gen --binary flat --ps address\n"
+            "\"$@\" --skip-symbolization --use-offset=0 -o - | has '^1500100-15001ff:4$'\n"
+            "refuses 'limit is too low for flat' \"$@\" --memory-limit 5M -o out");
     PASS();
 }
 
@@ -234,6 +259,8 @@ int main(int argc, char **argv)
     RUN_TEST(stacks_as_offsets_into_files_need_the_files_names);
     RUN_TEST(a_trace_of_another_program_is_refused);
     RUN_TEST(damage_is_refused_with_its_line);
+    RUN_TEST(probes_nest_up_to_a_limit);
+    RUN_TEST(a_long_block_is_counted_in_pieces);
     RUN_TEST(what_we_lack_is_refused_by_name);
     RUN_TEST(a_memory_limit_holds_and_loses_no_count);
     GREATEST_MAIN_END();

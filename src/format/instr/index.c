@@ -121,5 +121,6 @@ bool pfc_instr_next(const pfc_instr_index *index, pfc_instr_walk *walk, pfc_inst
     if (walk->item.value.size == 0 &&
         !pfc_table_next(&index->table, &walk->table, &walk->item, err))
         return false;
+    pfc_read_ahead(index->table.file, walk->table.at);
     return take_record(index, &walk->item, record, err);
 }

@@ -16,7 +16,6 @@ static void read_records(pfc_instr_draft *draft, const pfc_instr_index *index)
         if (!pfc_instr_next(index, &walk, record, draft->err)) break;
         in.at = walk.table.at;
         if (shares_name) pfc_draft_claim(draft, &in, record->name.size);
-        pfc_read_ahead(table->file, walk.table.at);
     }
     draft->records.count--;
     /* A count that is too low would hide functions. */

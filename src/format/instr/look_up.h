@@ -18,7 +18,7 @@ PFC_MUST_USE pfc_status pfc_find_name(const pfc_instr_index *index, pfc_bytes na
 static inline void pfc_read_ahead(pfc_bytes file, size_t at)
 {
     enum { DISTANCE = 2048, USUAL_ITEM = 320, CACHE_LINE = 64 };
-    if (file.size - at < DISTANCE + USUAL_ITEM) return;
+    if (!PFC_FOR_SPEED || file.size - at < DISTANCE + USUAL_ITEM) return;
     PFC_UNROLL
     for (size_t i = 0; i < USUAL_ITEM; i += CACHE_LINE) PFC_PREFETCH(file.data + at + DISTANCE + i);
 }

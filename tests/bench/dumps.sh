@@ -1,8 +1,7 @@
-# Raw MemProf dumps, the symbolizer and the matcher, on a small program and on googletest's own tests.
-# Every result is compared with LLVM's before it is timed.
+# Raw MemProf dumps and the matcher, on a small program, googletest's own tests and patterns.cpp.
+# Results are compared with LLVM's.
 . "$(dirname "$0")/race.bash"
 . "$ROOT/tests/fixtures/dumps/record.sh"
-. "$ROOT/tests/fixtures/symbolize/agree.sh"
 GOOGLETEST=/usr/src/googletest/googletest
 INCLUDES="-I$GOOGLETEST -I$GOOGLETEST/include"
 
@@ -22,26 +21,26 @@ if [ ! -f other ]; then
     clang++-22 -O2 -Xclang -disable-llvm-passes other.bc -o other
 fi
 
-heading "Raw dumps"
-for name in small tests; do
+[ -f patterns ] || build_patterns
+[ -f patterns.raw ] || run_patterns 1 25000 >patterns.raw
+
+heading "Heap dumps"
+for name in small tests patterns; do
     input="$name.raw --profiled-binary $name"
+    size="$(profcodec check $name.raw | awk '/stacks/ { print $2 }') stacks"
     for version in 2 3 4; do
-        same_bytes $name --memprof-version=$version
-        merge="merge $input --memprof-version=$version -o $name.profdata"
-        race "$name: merge to V$version" "profcodec $merge" "llvm-profdata-22 $merge"
+        merge="merge $input --memprof-version=$version -o"
+        race "Heap dump: merge to V$version, $size" "profcodec $merge ours" \
+            "llvm-profdata-22 $merge $name.profdata"
+        cmp ours $name.profdata
     done
-    same_text $name
-    race "$name: show --memory" "profcodec show --memory $input" "llvm-profdata-22 show --memory $input"
+    [ $name = patterns ] || same_text $name
+    race "Heap dump: show, $size" "profcodec show --memory $input" "llvm-profdata-22 show --memory $input"
 done
 
-heading "Symbolizing and matching"
-agree other
-race "symbolize all $(wc -l <other.addresses) instructions" \
-    "$BUILD/tests/bench/symbolize other <other.addresses" \
-    "llvm-symbolizer-22 --verbose --no-demangle --obj other.bare <other.addresses"
 match="profcodec match tests.profdata --binary-file other --print-match-info"
 opt="opt-22 '-passes=memprof-use<profile-filename=tests.profdata>' -memprof-print-match-info"
 bash -c "$opt -disable-output other.bc" 2>&1 | grep context >expected
 $match | cmp expected -
-race "match $(wc -l <expected) contexts: from ELF, and opt from bitcode" "$match" \
+race "MemProf: match from ELF, and opt from bitcode, $(wc -l <expected) contexts" "$match" \
     "$opt -disable-output other.bc"

@@ -1,21 +1,65 @@
 #!/bin/bash
-# MemProf profiles made by random walks through a call graph, with stacks 1 to 80 deep.
+# MemProf YAML, made by random walks through a call graph with stacks 1 to 80 deep, and the indexed
+# profiles of a real program.
 . "$(dirname "$0")/race.bash"
 . "$ROOT/tests/fixtures/memprof/tools.sh"
+. "$ROOT/tests/fixtures/dumps/record.sh"
 
-[ lookup -nt "$BUILD/libprofcodec.a" ] || clang++-22 -O2 -isystem $(llvm-config-22 --includedir) -I"$ROOT/include" \
-    "$ROOT/tests/bench/memprof_lookup.cpp" "$BUILD/libprofcodec.a" $(llvm-config-22 --ldflags --libs) -o lookup
+SOURCE=$ROOT/tests/bench/memprof_library.cpp
+[ library.o -nt "$SOURCE" ] && [ library.o -nt "$ROOT/include/profcodec/memprof_build.h" ] ||
+    clang++-22 -O2 -isystem $(llvm-config-22 --includedir) -I"$ROOT/include" -c "$SOURCE" -o library.o
+clang++-22 library.o "$BUILD/libprofcodec.a" $(llvm-config-22 --ldflags --libs) -o library
 
-for contexts in 80 8000; do
+# in_process JOB ARGUMENT...: a row for both libraries, timed in one process.
+in_process() {
+    ./library "${@:2}" | awk -v job="$1" '{
+        format = $1 < 1e-4 ? "%.0f ns" : "%.4f s"; scale = $1 < 1e-4 ? 1e9 : 1
+        printf "| %s | " format " | " format " | %.1fx | |\n", job, $1 * scale, $2 * scale, $2 / $1 }'
+}
+
+# real NAME SEED ROUNDS: the indexed profile of one run of patterns.cpp.
+real() {
+    [ ! -f $1 ] || return 0
+    [ -f patterns ] || build_patterns
+    run_patterns $2 $3 >run.raw
+    llvm-profdata-22 merge run.raw --profiled-binary patterns -o $1
+    rm run.raw
+}
+
+heading "MemProf"
+for contexts in 80 800 8000; do
     [ -f $contexts.yaml ] || random_yaml 1 $contexts 0 40 >$contexts.yaml
-    heading "MemProf, $contexts contexts, $(du -h $contexts.yaml | cut -f 1) of YAML"
+    size="$contexts contexts"
     for version in 2 3; do
         flags="$contexts.yaml --memprof-version=$version"
-        race "YAML to V$version" "profcodec merge $flags -o ours" "llvm-profdata-22 merge $flags -o v$version"
+        race "MemProf: YAML to V$version, $size" "profcodec merge $flags -o ours" \
+            "llvm-profdata-22 merge $flags -o v$version"
         cmp ours v$version
     done
-    race '`show --memory`' "profcodec show --memory v3" "llvm-profdata-22 show --memory v3"
+    race "MemProf: show V3, $size" "profcodec show --memory v3" "llvm-profdata-22 show --memory v3"
+done
+for version in 2 3; do
+    in_process "MemProf library: read a V$version record, $size of random walks" look-up v$version
 done
 
-printf '\n| Look-up | `pfc_memprof_find` | And reading all of it | `getMemProfRecord` |\n|---|---|---|---|\n'
-for version in 2 3; do ./lookup "A V$version record" v$version; done
+# llvm-profdata drops the heap data of an indexed input, so the peer here is LLVM's library.
+for rounds in 3 100 1500; do
+    real $rounds.v3 1 $rounds
+    size="$(profcodec check $rounds.v3 | awk '/allocation sites/ { print $3 }') sites"
+    for job in 3:2 2:4; do
+        from=$rounds.v${job%:*} to=${job#*:}
+        race "MemProf: V${job%:*} to V$to, $size" "profcodec merge $from --memprof-version=$to -o ours" \
+            "./library merge $rounds.v$to $to $from"
+    done
+    for version in 2 3; do
+        in_process "MemProf library: read a V$version record, $size" look-up $rounds.v$version
+        in_process "MemProf library: build and write V$version, $size" write $rounds.v3 $version
+    done
+done
+
+for seed in $(seq 100); do real run-$seed $seed 30; done
+for files in 10 100; do
+    inputs=$(seq -f run-%g $files | xargs)
+    race "MemProf: merge $files indexed files" "profcodec merge $inputs -o ours" \
+        "./library merge theirs 3 $inputs"
+done

@@ -52,6 +52,14 @@ static void begin_line(pfc_yaml *yaml)
     yaml->token_at = in->at = at;
 }
 
+/* Passes over a comment or a directive. A lone CR in it would take the next lines with it. */
+static void skip_line(pfc_yaml *yaml)
+{
+    pfc_bytes line = rest_of_line(yaml);
+    if (pfc_find_byte(line, '\r') < line.size) fail(yaml, PFC_CR_ALONE);
+    yaml->in.at += line.size;
+}
+
 /* Moves past spaces, comments and line ends. */
 static void skip_blanks(pfc_yaml *yaml)
 {
@@ -59,7 +67,7 @@ static void skip_blanks(pfc_yaml *yaml)
     while (pfc_left(in)) {
         uint8_t c = in->file.data[in->at];
         if (c == '#') {
-            in->at += pfc_find_byte(pfc_bytes_from(in->file, in->at), '\n');
+            skip_line(yaml);
         } else if (is_blank(c)) {
             in->at++;
             if (c == '\n') begin_line(yaml);
@@ -331,7 +339,7 @@ bool pfc_yaml_next_document(pfc_yaml *yaml, pfc_yaml_scope *document)
         if (is_at_document_end(yaml)) {
             yaml->in.at += 3;
         } else if (column(yaml) == 0 && peek(yaml, 0) == '%') {
-            yaml->in.at += rest_of_line(yaml).size;
+            skip_line(yaml);
         } else {
             *document = (pfc_yaml_scope){.kind = PFC_YAML_DOCUMENT, .has_begun = true};
             return true;

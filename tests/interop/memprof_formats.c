@@ -105,6 +105,7 @@ TEST bad_yaml_names_its_line_and_cause(void)
                        "broken '3: .*no-break space' '3s/0x/\\xc2\\xa00x/'\n"
                        "broken '3: .*unknown escape' '3s/0x.*/\"\\\\q\"/'\n"
                        "broken '1: .*CR alone' ':a; N; $!ba; s/\\n/\\r/g'\n"
+                       "broken '1: .*CR alone' '1s/$/ # a note/; :a; N; $!ba; s/\\n/\\r/g'\n"
                        "[ ! -e never ]");
     PASS();
 }

@@ -50,13 +50,21 @@ uint32_t pfc_builder_add_stack(pfc_memprof_builder *builder, uint32_t callers,
 uint32_t pfc_builder_add_frames(pfc_memprof_builder *builder, const pfc_memprof_frame *frames,
                                 size_t count)
 {
-    /* Frames first appear leaf first, and a path grows from the other end. */
-    for (size_t i = 0; i < count; i++)
-        if (pfc_builder_add_frame(builder, &frames[i]) == PFC_NONE) return PFC_NONE;
+    /* Frames first appear leaf first, and a path grows from the other end. Those whose ids there is
+     * no room to keep are looked up again. */
+    enum { KEPT = PFC_FOR_SPEED ? 128 : 1 };
+    uint32_t ids[KEPT];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = pfc_builder_add_frame(builder, &frames[i]);
+        if (id == PFC_NONE) return PFC_NONE;
+        if (PFC_FOR_SPEED && i < KEPT) ids[i] = id;
+    }
     uint32_t stack = PFC_ROOT;
     while (count-- > 0)
         stack = pfc_path_extend(&builder->stacks, builder->growth, stack,
-                                pfc_builder_add_frame(builder, &frames[count]));
+                                PFC_FOR_SPEED && count < KEPT
+                                    ? ids[count]
+                                    : pfc_builder_add_frame(builder, &frames[count]));
     return stack;
 }
 

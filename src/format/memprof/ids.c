@@ -22,11 +22,14 @@ uint64_t *pfc_builder_stack_ids(const pfc_memprof_builder *builder, const uint64
         pfc_blake3 hasher;
         pfc_blake3_begin(&hasher);
         for (uint32_t id = stacks[i]; id != PFC_ROOT;) {
-            const pfc_path *path = pfc_path_at(&builder->stacks, id);
-            uint8_t bytes[sizeof(uint64_t)];
-            pfc_store_u64(bytes, frame_ids[path->label]);
-            pfc_blake3_add(&hasher, bytes, sizeof bytes);
-            id = path->parent;
+            uint8_t block[sizeof hasher.block];
+            size_t size = 0;
+            for (; id != PFC_ROOT && size < sizeof block; size += sizeof(uint64_t)) {
+                const pfc_path *path = pfc_path_at(&builder->stacks, id);
+                pfc_store_u64(block + size, frame_ids[path->label]);
+                id = path->parent;
+            }
+            pfc_blake3_add(&hasher, block, size);
         }
         ids[i] = pfc_blake3_end(&hasher);
     }

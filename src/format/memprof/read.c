@@ -3,7 +3,8 @@
 #include "format/container.h"
 #include "format/table_read.h"
 
-enum { FETCHED_SITES = 8 };
+/* Fetching ahead only costs time in a file, or a table of frames, that stays in a core's cache. */
+enum { CACHED_BYTES = 1 << 19, CACHED_FRAMES = 1 << 12, FETCHED_SITES = 8 };
 
 static const char section[] = "MemProf";
 
@@ -197,6 +198,9 @@ inline bool pfc_memprof_read_site(pfc_memprof_record *record, pfc_memprof_site *
 static void fetch_stacks(const pfc_memprof_record *record, const pfc_memprof_site *site)
 {
     const pfc_memprof *profile = record->profile;
+    if (profile->stack_form == PFC_STACK_INLINE ||
+        profile->tables[PFC_RECORD_TABLE].file.size < CACHED_BYTES)
+        return;
     const pfc_table *stacks = &profile->tables[PFC_STACK_TABLE];
     bool is_radix = profile->stack_form == PFC_STACK_RADIX;
     size_t rest = site->is_call ? 8 * (size_t)profile->has_extras : profile->info_size;
@@ -216,8 +220,7 @@ PFC_FLAT bool pfc_memprof_next_site(pfc_memprof_record *record, pfc_memprof_site
     pfc_bytes ids;
     bool is_due = record->sites_left % (FETCHED_SITES / 2) == 0;
     if (!pfc_memprof_read_site(record, site, err)) return false;
-    if (PFC_FOR_SPEED && is_due && site->profile->stack_form != PFC_STACK_INLINE)
-        fetch_stacks(record, site);
+    if (PFC_FOR_SPEED && is_due) fetch_stacks(record, site);
     if (site->profile->stack_form != PFC_STACK_BY_ID) return true;
     if (find(&site->profile->tables[PFC_STACK_TABLE], site->at, &ids, err) != PFC_OK)
         return pfc_memprof_fail_missing(site, err);
@@ -306,7 +309,7 @@ static size_t take_from_table(pfc_memprof_site *site, pfc_memprof_frame *frames,
     const pfc_table table = site->profile->tables[PFC_FRAME_TABLE];
     const uint8_t *ids = site->at, *bytes;
     size_t taken = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; table.count > CACHED_FRAMES && i < count; i++)
         pfc_table_fetch(&table, pfc_table_chain_at(&table, pfc_load_u64(ids + 8 * i)));
     while (taken < count &&
            (bytes = pfc_table_glance(&table, pfc_load_u64(ids + 8 * taken), PFC_FRAME_SIZE)))

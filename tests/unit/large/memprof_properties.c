@@ -3,7 +3,7 @@
 #include "profcodec/match.h"
 #include "support/unit.h"
 
-static uint64_t memory[1 << 18];
+static uint64_t memory[1 << 21];
 
 static pfc_memprof_class class_in_floats(uint64_t count, uint64_t lifetime, uint64_t density)
 {
@@ -77,6 +77,59 @@ TEST the_stated_arena_is_enough_for_any_full_builder(void)
     PASS();
 }
 
+enum { FUNCTIONS = 40, SITES = 20, DEEPEST = 150 };
+
+/* A seeded stack for each site, and its depth. */
+static size_t stack_of(uint32_t site, pfc_memprof_frame *frames)
+{
+    uint32_t state = 1 + site * 7919;
+    size_t depth = site * 37 % DEEPEST;
+    for (size_t i = 0; i < depth; i++)
+        frames[i] = (pfc_memprof_frame){random_below(&state, 20000), 1, 2, i % 3 == 0};
+    return depth;
+}
+
+static bool has_stack_of(pfc_memprof_site *site, uint32_t number, pfc_error *err)
+{
+    pfc_memprof_frame expected[DEEPEST], frames[DEEPEST];
+    size_t depth = stack_of(number, expected);
+    bool is_same = pfc_memprof_next_frames(site, frames, DEEPEST, err) == depth;
+    for (size_t i = 0; is_same && i < depth; i++)
+        is_same = frames[i].function == expected[i].function &&
+                  frames[i].is_inline == expected[i].is_inline;
+    return is_same;
+}
+
+/* Only in a large file does the reader fetch ahead. */
+TEST a_large_file_reads_back_in_bulk(size_t writer)
+{
+    static uint8_t file[4 << 20];
+    pfc_arena arena = ARENA_IN(memory);
+    pfc_sink out = SINK_IN(file);
+    pfc_error err = {0};
+    pfc_memprof_builder builder;
+    pfc_memprof profile;
+    pfc_memprof_record record;
+    pfc_memprof_init(&builder, &arena);
+    for (uint32_t site = 0; site < FUNCTIONS * SITES; site++) {
+        pfc_memprof_frame frames[DEEPEST];
+        size_t depth = stack_of(site, frames);
+        ASSERT_STATUS(
+            PFC_OK,
+            site % SITES < SITES / 2
+                ? pfc_memprof_add_allocation(&builder, site / SITES, frames, depth, &cold_info)
+                : pfc_memprof_add_call(&builder, site / SITES, frames, depth, callees, site % 3));
+    }
+    ASSERT_STATUS(PFC_OK, pfc_memprof_write(&builder, writers[writer], builder.schema, &out));
+    ASSERT_STATUS(PFC_OK, pfc_memprof_open(&profile, contents_of(&out), &err));
+    uint32_t number = 0;
+    for (uint64_t function = 0; !pfc_memprof_find(&profile, function, &record, &err); function++)
+        for (pfc_memprof_site site; pfc_memprof_next_site(&record, &site, &err);)
+            ASSERT(has_stack_of(&site, number++, &err));
+    ASSERT(number == FUNCTIONS * SITES && out.used > 1 << 19);
+    PASS();
+}
+
 /* A file in which `sites` sites of function 1 share a stack that claims `depth` frames. */
 static pfc_status match_shared_stack(uint32_t sites, uint32_t depth, bool is_call)
 {
@@ -122,6 +175,8 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(classes_agree_with_floating_point_around_every_threshold);
     RUN_TEST(the_stated_arena_is_enough_for_any_full_builder);
+    for (size_t writer = 0; writer < WRITERS; writer++)
+        RUN_TEST1(a_large_file_reads_back_in_bulk, writer);
     RUN_TEST(the_matcher_refuses_work_out_of_proportion_to_its_file);
     GREATEST_MAIN_END();
 }

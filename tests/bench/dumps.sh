@@ -28,13 +28,15 @@ heading "Heap dumps"
 for name in small tests patterns; do
     input="$name.raw --profiled-binary $name"
     size="$(profcodec check $name.raw | awk '/stacks/ { print $2 }') stacks"
-    for version in 2 3 4; do
+    # LLVM takes too long on the largest to be asked more than once.
+    for version in $([ $name = patterns ] && echo 3 || echo 2 3 4); do
         merge="merge $input --memprof-version=$version -o"
         race "Heap dump: merge to V$version, $size" "profcodec $merge ours" \
             "llvm-profdata-22 $merge $name.profdata"
         cmp ours $name.profdata
     done
-    [ $name = patterns ] || same_text $name
+    [ $name != patterns ] || break
+    same_text $name
     race "Heap dump: show, $size" "profcodec show --memory $input" "llvm-profdata-22 show --memory $input"
 done
 

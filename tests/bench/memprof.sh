@@ -13,7 +13,7 @@ clang++-22 library.o "$BUILD/libprofcodec.a" $(llvm-config-22 --ldflags --libs) 
 # in_process JOB ARGUMENT...: a row for both libraries, timed in one process.
 in_process() {
     ./library "${@:2}" | awk -v job="$1" '{
-        format = $1 < 1e-4 ? "%.0f ns" : "%.4f s"; scale = $1 < 1e-4 ? 1e9 : 1
+        format = $1 < 1e-4 ? "%.0f ns" : "%.2f ms"; scale = $1 < 1e-4 ? 1e9 : 1e3
         printf "| %s | " format " | " format " | %.1fx | |\n", job, $1 * scale, $2 * scale, $2 / $1 }'
 }
 
@@ -40,6 +40,7 @@ for contexts in 80 800 8000; do
 done
 for version in 2 3; do
     in_process "MemProf library: read a V$version record, $size of random walks" look-up v$version
+    in_process "MemProf library: build and write V$version, $size of random walks" write v3 $version
 done
 
 # llvm-profdata drops the heap data of an indexed input, so the peer here is LLVM's library.

@@ -32,7 +32,7 @@ template <typename Ours, typename Theirs> static void race(size_t items, Ours ou
         spent += taken.count();
         return result;
     };
-    for (int round = 0; round < 2 || spent < 0.5; round++) {
+    while (spent < 0.5) {
         auto result = time(0, ours);
         require(result == time(1, theirs));
     }

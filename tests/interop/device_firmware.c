@@ -24,6 +24,7 @@ TEST an_ordinary_program_runs(const char *board)
                        "has '^half 0.5$' console.log\n"
                        "has '^no newline$' console.log\n"
                        "profcodec check firmware.elf\n"
+                       "llvm-nm-22 firmware.elf | lacks __atomic\n"
                        "merge_log console.log\n"
                        "[ $(count_of ordinary.c:last 0) = 1 ]",
                  board);

@@ -1,1 +1,1 @@
-coverage.flags := -fprofile-instr-generate -fcoverage-mapping
+firmware.coverage.flags := -fprofile-instr-generate -fcoverage-mapping

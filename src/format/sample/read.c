@@ -1,3 +1,4 @@
+#include "base/arithmetic.h"
 #include "format/sample/reading.h"
 
 bool pfc_sample_going_well(const pfc_sample_reading *reading, const pfc_cursor *in)
@@ -21,10 +22,12 @@ static void forecast(pfc_sample_progress *progress, size_t done, size_t size)
 
 void pfc_sample_take_stock(pfc_sample_progress *progress, const pfc_cursor *in)
 {
+    /* A host may bring back released pages along with a later one, so these parts overlap. */
+    enum { OVERLAP = 2 << 20 };
+    size_t first = progress->released - (size_t)pfc_min(progress->released, OVERLAP);
     /* A section that was inflated is no part of the file. */
     if (in->file.data == progress->reading->file.data)
-        release(progress->reading,
-                pfc_bytes_from(pfc_bytes_head(in->file, in->at), progress->released));
+        release(progress->reading, (pfc_bytes){in->file.data + first, in->at - first});
     progress->released = in->at;
     forecast(progress, in->at - progress->start, in->file.size - progress->start);
 }

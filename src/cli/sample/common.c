@@ -25,7 +25,7 @@ const pfc_sample_summary *cli_samples_summary(cli_samples *samples,
 {
     pfc_sample_facts *facts = &samples->facts;
     if (!facts->has_summary) {
-        pfc_arena *scratch = cli_arena_open();
+        pfc_arena *scratch = cli_sample_scratch(&samples->profile);
         cli_sample_require(pfc_sample_summarize(&samples->profile, options->summary_by_leaf,
                                                 &facts->summary, scratch));
         cli_arena_close(scratch);

@@ -29,6 +29,13 @@ void cli_sample_init(pfc_sample_profile *profile, pfc_arena *arena)
     profile->warn = warn;
 }
 
+pfc_arena *cli_sample_scratch(const pfc_sample_profile *profile)
+{
+    pfc_arena *scratch = cli_arena_open();
+    pfc_posix_arena_expect(scratch, pfc_sample_node_count(profile) * sizeof(uint64_t));
+    return scratch;
+}
+
 bool cli_is_sample(const cli_input *input)
 {
     return input->format == PFC_FORMAT_SAMPLE_TEXT || input->format == PFC_FORMAT_SAMPLE_BINARY ||
@@ -86,7 +93,7 @@ void cli_sample_put(pfc_sample_profile *profile, const pfc_sample_encoding *enco
                     const char *path, pfc_sink *out)
 {
     pfc_error err = {0};
-    pfc_arena *scratch = cli_arena_open();
+    pfc_arena *scratch = cli_sample_scratch(profile);
     cli_sample_require(profile->status);
     pfc_status status = pfc_sample_write(profile, encoding, scratch, out, &err);
     if (status == PFC_UNSUPPORTED) cli_fail("%s: not written: %s", path, cli_error_text(&err));

@@ -9,6 +9,9 @@
  * `warn_context` if it is given one. */
 void cli_sample_init(pfc_sample_profile *profile, pfc_arena *arena);
 
+/* A new arena for work on the whole profile. */
+pfc_arena *cli_sample_scratch(const pfc_sample_profile *profile);
+
 /* A function's name or context, which the caller may free. */
 char *cli_sample_key(const pfc_sample_profile *profile, uint32_t node);
 

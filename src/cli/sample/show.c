@@ -129,7 +129,7 @@ static void show_profile(const cli_options *common, const cli_sample_options *op
     const pfc_sample_summary *summary = &samples->facts.summary;
     if (lists_hot || common->detailed_summary) summary = cli_samples_summary(samples, options);
     uint32_t chosen = function ? find_function(samples, function) : PFC_NONE;
-    pfc_arena *scratch = cli_arena_open();
+    pfc_arena *scratch = cli_sample_scratch(profile);
     pfc_sample_order order;
     cli_sample_require(pfc_sample_order_of(&order, profile, false, scratch));
 

@@ -32,6 +32,15 @@ static inline void fetch_in_stages(const pfc_sample_profile *profile, const pfc_
     fetch_records(body_at(profile, first));
 }
 
+/* For a walk that has entered `node`: starts fetching where it may go next. */
+static inline void fetch_next_inlinees(const pfc_sample_profile *profile,
+                                       const pfc_sample_links *links, uint32_t node)
+{
+    uint32_t inner = links->first_inlinee[node], next = links->next[node];
+    if (inner) fetch_records(body_at(profile, inner));
+    if (next && node_at(profile, node)->is_inlined) fetch_records(body_at(profile, next));
+}
+
 PFC_MUST_USE bool pfc_sample_sort_links(const pfc_sample_links *links, uint32_t node_count,
                                         pfc_before_fn *before, const void *context,
                                         pfc_arena *scratch);

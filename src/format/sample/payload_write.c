@@ -166,6 +166,7 @@ static void put_function(pfc_sink *out, const encoder *self, uint32_t top)
             if (self->order->has_vtables) put_vtables(out, self, body);
             continue;
         }
+        fetch_next_inlinees(self->profile, &self->order->links, walk.node);
         put_identity(out, self, walk.node);
         put_number(out, body->total);
         put_lines(out, self, body);

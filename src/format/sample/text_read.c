@@ -235,21 +235,56 @@ static bool parse_line(parser *self, pfc_bytes line)
     return level != 0;
 }
 
+/* Reads up to 9 digits, which cannot overflow. Returns NULL if there is none. */
+static inline const uint8_t *read_short_number(const uint8_t *at, uint32_t *number)
+{
+    const uint8_t *first = at;
+    for (*number = 0; pfc_is_digit(*at) && at - first < 9; at++) *number = *number * 10 + *at - '0';
+    return at > first ? at : NULL;
+}
+
+/* A short cut for most lines, which are a site and a count and no more. */
+static inline bool parse_plain_line(parser *self, pfc_cursor *in)
+{
+    enum { MOST_LEVELS = 32, LONGEST = MOST_LEVELS + 3 * 9 + sizeof ".: \n" };
+    if (pfc_left(in) < LONGEST) return false;
+    const uint8_t *start = in->file.data + in->at, *text = start;
+    while (*text == ' ' && text - start < MOST_LEVELS) text++;
+    pfc_sample_site site = {0};
+    uint32_t count;
+    const uint8_t *at = text > start ? read_short_number(text, &site.offset) : NULL;
+    if (at && *at == '.') at = read_short_number(at + 1, &site.discriminator);
+    if (!at || at[0] != ':' || at[1] != ' ' || site.offset > PFC_SAMPLE_MAX_OFFSET) return false;
+    at = read_short_number(at + 2, &count);
+    if (!at || *at != '\n') return false;
+    in->at += (size_t)(at + 1 - start);
+    queue(self, (statement){RECORD,
+                            (size_t)(text - start),
+                            {text, (size_t)(at - text)},
+                            {site, PFC_SAMPLE_LINE, 0, count}});
+    return true;
+}
+
+static void read_line(parser *self, pfc_cursor *in)
+{
+    const uint8_t *start = in->file.data + in->at, *end = in->file.data + in->file.size;
+    pfc_bytes line;
+    if (!pfc_read_line(in, &line)) return;
+    const uint8_t *after = line.data + line.size;
+    bool has_spaces_after = after < end && *after != '\n' && *after != '\r';
+    if (line.size && !parse_line(self, line) && has_spaces_after) self->reading->is_untidy = true;
+    if (line.data != start) self->reading->is_untidy = true;
+}
+
 void pfc_sample_read_text(pfc_sample_reading *reading, pfc_cursor *in)
 {
     pfc_sample_profile *profile = reading->profile;
     parser self = {reading, profile, in, .speller = pfc_speller_for(profile, reading->scratch)};
     pfc_sample_progress progress = start_progress(reading, in);
-    size_t fetched = 0, start = in->at;
-    const uint8_t *end = in->file.data + in->file.size;
-    for (pfc_bytes line; pfc_read_line(in, &line); start = in->at) {
-        const uint8_t *after = line.data + line.size;
+    for (size_t fetched = 0; pfc_left(in) && pfc_ok(in);) {
         for (; fetched < in->file.size && fetched < in->at + READ_AHEAD; fetched += CACHE_LINE)
             PFC_PREFETCH(in->file.data + fetched);
-        if (line.data != in->file.data + start) reading->is_untidy = true;
-        if (line.size && !parse_line(&self, line) && after < end && *after != '\n' &&
-            *after != '\r')
-            reading->is_untidy = true;
+        if (!PFC_FOR_SPEED || !parse_plain_line(&self, in)) read_line(&self, in);
         if (!is_time_for_stock(&progress, in)) continue;
         add_batch(&self);
         pfc_sample_take_stock(&progress, in);

@@ -12,35 +12,54 @@
 /* Below this a copy stays in the cache, and costs less than mapping and unmapping on threads. */
 enum { SMALLEST_MAPPED = 1024 * 1024 };
 
-/* The open mappings, global so that a signal handler can name a file. Any beyond them go unnamed.
- */
+/* The open mappings, global so that a signal handler can name a file. Any more go unwatched. */
 static struct {
     _Atomic(const char *) path; /* NULL for a free place. */
     atomic_uintptr_t start, end;
+    uint64_t inode;
 } mappings[512];
 
 enum { MOST_MAPPINGS = sizeof mappings / sizeof *mappings };
 
-static void list_mapping(pfc_bytes bytes, const char *path)
+static void list_mapping(const pfc_posix_input *input, const char *path)
 {
     for (size_t i = 0; i < MOST_MAPPINGS; i++) {
         const char *none = NULL;
         if (!atomic_compare_exchange_strong(&mappings[i].path, &none, path)) continue;
-        mappings[i].start = (uintptr_t)bytes.data;
-        mappings[i].end = (uintptr_t)bytes.data + bytes.size;
+        mappings[i].inode = input->inode;
+        mappings[i].start = (uintptr_t)input->bytes.data;
+        mappings[i].end = (uintptr_t)input->bytes.data + input->bytes.size;
         return;
     }
 }
 
-static void unlist_mapping(const void *start)
+/* The rest of the page at which a file was cut reads as zeros, and raises no signal. */
+static bool has_shrunk(size_t index)
+{
+    struct stat now;
+    return stat(mappings[index].path, &now) == 0 && now.st_ino == mappings[index].inode &&
+           (uintmax_t)now.st_size < mappings[index].end - mappings[index].start;
+}
+
+const char *pfc_posix_shrunk_input(void)
+{
+    for (size_t i = 0; i < MOST_MAPPINGS; i++)
+        if (mappings[i].path && has_shrunk(i)) return mappings[i].path;
+    return NULL;
+}
+
+/* Returns false if the file has shrunk. */
+static bool unlist_mapping(const void *start)
 {
     for (size_t i = 0; i < MOST_MAPPINGS; i++) {
         if (mappings[i].start != (uintptr_t)start) continue;
+        bool is_whole = !has_shrunk(i);
         mappings[i].end = 0;
         mappings[i].start = 0;
         mappings[i].path = NULL;
-        return;
+        return is_whole;
     }
+    return true;
 }
 
 const char *pfc_posix_input_at(const void *address)
@@ -89,6 +108,7 @@ static int load(pfc_posix_input *input, int descriptor, bool is_stdin)
     if (data == MAP_FAILED) return errno;
     input->bytes = (pfc_bytes){data, size};
     input->is_mapped = true;
+    input->inode = status.st_ino;
     return 0;
 }
 
@@ -100,20 +120,20 @@ int pfc_posix_input_open(pfc_posix_input *input, const char *path)
     if (descriptor < 0) return errno;
     int error = load(input, descriptor, false);
     close(descriptor);
-    if (input->is_mapped) list_mapping(input->bytes, path);
+    if (input->is_mapped) list_mapping(input, path);
     return error;
 }
 
-void pfc_posix_input_close(pfc_posix_input *input)
+bool pfc_posix_input_close(pfc_posix_input *input)
 {
     void *data = (void *)input->bytes.data;
-    if (input->is_mapped) {
-        unlist_mapping(data);
+    bool is_whole = !input->is_mapped || unlist_mapping(data);
+    if (input->is_mapped)
         munmap(data, input->bytes.size);
-    } else {
+    else
         free(data);
-    }
     *input = (pfc_posix_input){0};
+    return is_whole;
 }
 
 void pfc_posix_input_release(const pfc_posix_input *input, pfc_bytes part)

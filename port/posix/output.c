@@ -39,7 +39,7 @@ static void stop_for_shrunk_input(int number, siginfo_t *fault, void *context)
     remove_temporary();
     say("error: ");
     say(path ? path : "an input");
-    say(": the file shrank or its disk failed while it was being read\n");
+    say(": " PFC_POSIX_SHRUNK "\n");
     _exit(EXIT_FAILURE);
 }
 

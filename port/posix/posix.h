@@ -17,11 +17,17 @@ typedef struct pfc_posix_input {
     pfc_bytes bytes;
     bool is_mapped;
     bool is_stream; /* A pipe or a device, which cannot be read again. */
+    uint64_t inode;
 } pfc_posix_input;
 
 /* "-" is standard input. `path` is borrowed until the input is closed. */
 int pfc_posix_input_open(pfc_posix_input *input, const char *path);
-void pfc_posix_input_close(pfc_posix_input *input);
+/* Returns false if the file shrank while it was mapped, so that what was read may be wrong. */
+bool pfc_posix_input_close(pfc_posix_input *input);
+
+/* The path of an open input of which the same is true, or NULL. No other thread may be at work. */
+const char *pfc_posix_shrunk_input(void);
+#define PFC_POSIX_SHRUNK "the file shrank or its disk failed while it was being read"
 
 /* The path of the input that is mapped at `address`, or NULL. A signal handler may call it. */
 const char *pfc_posix_input_at(const void *address);

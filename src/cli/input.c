@@ -9,7 +9,8 @@
 
 cli_input cli_input_of(const char *name, uint64_t weight, pfc_bytes bytes)
 {
-    return (cli_input){name, weight, NULL, pfc_detect(bytes), true, {bytes, false, true}};
+    return (cli_input){
+        name, weight, NULL, pfc_detect(bytes), true, {.bytes = bytes, .is_stream = true}};
 }
 
 bool cli_input_load(cli_input *input)
@@ -24,7 +25,7 @@ bool cli_input_load(cli_input *input)
 void cli_input_unload(cli_input *input)
 {
     if (!input->is_loaded || input->file.is_stream) return;
-    pfc_posix_input_close(&input->file);
+    if (!pfc_posix_input_close(&input->file)) cli_fail("%s: " PFC_POSIX_SHRUNK, input->path);
     input->is_loaded = false;
 }
 

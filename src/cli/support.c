@@ -137,6 +137,8 @@ pfc_sink *cli_output_open(const char *path, cli_content content)
 void cli_output_close(pfc_sink *out, pfc_status status)
 {
     named_output *output = (named_output *)out;
+    const char *shrunk = pfc_posix_shrunk_input();
+    if (shrunk) cli_fail("%s: " PFC_POSIX_SHRUNK, shrunk);
     if (status != PFC_OK && status != PFC_SINK_FAILED)
         cli_fail("%s: not written: %s", output->name, pfc_status_text(status));
     int error = pfc_posix_output_commit(&output->file);

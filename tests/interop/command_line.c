@@ -182,6 +182,18 @@ TEST a_long_response_file_that_names_itself_is_refused(void)
     PASS();
 }
 
+/* The tool waits at the pipe while the file that it has mapped loses its last word. */
+TEST an_input_that_shrinks_within_its_last_page_is_an_error(const char *command)
+{
+    ASSERT_SHELL("{ printf 'f\\n1\\n200000\\n'; seq 200000; } | profcodec merge - -o shrinking\n"
+                 "[ $(($(stat -c %%s shrinking) %% 4096)) -gt 32 ]\n"
+                 "[ -p waiting ] || mkfifo waiting\n"
+                 "{ truncate -s -8 shrinking; printf '%s'; } >waiting &\n"
+                 "refuses 'shrinking: the file shrank' profcodec %s -o never; [ ! -e never ]",
+                 command[0] == 'm' ? "f g" : "f\\n1\\n1\\n5", command);
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -204,5 +216,7 @@ int main(int argc, char **argv)
     RUN_TEST1(files_of_words_read_as_people_save_them, "-r ");
     RUN_TEST1(files_of_words_read_as_people_save_them, "@");
     RUN_TEST(a_long_response_file_that_names_itself_is_refused);
+    RUN_TEST1(an_input_that_shrinks_within_its_last_page_is_an_error, "merge -r waiting shrinking");
+    RUN_TEST1(an_input_that_shrinks_within_its_last_page_is_an_error, "overlap shrinking waiting");
     GREATEST_MAIN_END();
 }

@@ -35,20 +35,22 @@ $(FUZZERS:%=$(BUILD)/$1/fuzz/%): $(BUILD)/$1/%: $(BUILD)/$1/obj/%.o $(BUILD)/$1/
 endef
 $(foreach name,$(FLAVORS),$(eval $(call flavor_rules,$(name))))
 
-$(BUILD)/tests/interop/threads.result: $(BUILD)/tsan/profcodec
-
 # ---- Sweeps ----
 
 SWEEP_RESULTS := $(call results_of,$(SWEEP_SOURCES))
-RESULTS += $(SWEEP_RESULTS)
+RESULTS += $(SWEEP_RESULTS) $(BUILD)/tests/sweep/complete.result
 
 .PHONY: sweep
 sweep: ## Run the API with every arena size, sink failure and cut of its input; ONLY=PREFIX picks some
-	$(call tally,$(filter $(BUILD)/tests/sweep/$(ONLY)%,$(SWEEP_RESULTS)))
+	$(call tally,$(filter $(BUILD)/tests/sweep/$(ONLY)%,$(RESULTS)))
 
 $(SWEEP_RESULTS): $(BUILD)/%.result: $(BUILD)/asan/% $(SEEDS) FORCE
 	@mkdir -p $(@D)
 	$(call record,(cd $(BUILD)/seeds && $(abspath $<)))
+
+$(BUILD)/tests/sweep/complete.result: tests/sweep/complete.sh FORCE
+	@mkdir -p $(@D)
+	$(call record,sh $<)
 
 # ---- Coverage ----
 

@@ -1,1 +1,0 @@
-$(BUILD)/tests/interop/device_heap.result: $(call kit,m0 m3)

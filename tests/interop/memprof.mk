@@ -1,1 +1,0 @@
-$(BUILD)/tests/interop/memprof_formats.result: $(call kit,m0 armeb)

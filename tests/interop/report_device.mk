@@ -1,1 +1,0 @@
-$(BUILD)/tests/interop/report_device.result: $(call kit,m3)

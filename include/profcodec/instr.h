@@ -79,7 +79,7 @@ typedef struct pfc_cutoff {
 typedef struct pfc_instr_summary {
     uint64_t functions, counters;
     uint64_t max_first, max, max_later; /* Among first counters, all, and all but the first. */
-    uint64_t total;
+    uint64_t total;                     /* In files that we write it stops at UINT64_MAX. */
 } pfc_instr_summary;
 
 /* ---- An indexed profile, read in place ---- */
@@ -109,7 +109,8 @@ PFC_MUST_USE pfc_status pfc_instr_find(const pfc_instr_index *index, pfc_bytes n
 
 /* Optional, and worth it before looking up a fifth of the functions or more. Reads every name once
  * and keeps at most 24 bytes for each in `arena`. After that pfc_instr_find computes no MD5, and is
- * three times as fast. On a failure the index is unchanged. */
+ * up to three times as fast. It then sees what pfc_instr_next does, even where the file's buckets
+ * or hashes are damaged. On a failure the index is unchanged. */
 PFC_MUST_USE pfc_status pfc_instr_hash_names(pfc_instr_index *index, pfc_arena *arena,
                                              pfc_error *err);
 
@@ -179,7 +180,7 @@ PFC_MUST_USE pfc_status pfc_instr_program_find_probes(pfc_instr_program *program
  * from the file, the arena and `program`, which only a correlated profile needs; else pass NULL.
  * It takes 72 bytes a function; a raw file takes its names and about 60 bytes a function more.
  * PFC_MISMATCH  The profile is correlated, and `program` is absent or another one.
- * PFC_LIMIT     Its functions share over 16 MiB of names and counters, and 1 KiB more for each. */
+ * PFC_LIMIT     Names and counters, counted at each use, pass 32 times the file plus 16 MiB. */
 PFC_MUST_USE pfc_status pfc_instr_load(pfc_instr_profile *profile, pfc_bytes file,
                                        const pfc_instr_program *program, pfc_arena *arena,
                                        pfc_error *err);

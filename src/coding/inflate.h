@@ -18,8 +18,8 @@ static inline bool pfc_grows_too_far(uint64_t compressed_size, uint64_t size)
 }
 
 /* The same into new memory from `arena`. A `size` that no stream so short can reach is refused
- * before anything is allocated, as is one that grows too far. Returns an
- * empty view on failure. */
+ * before anything is allocated, as is one that grows too far. Returns an empty view on
+ * failure. */
 pfc_bytes pfc_inflate_new(const pfc_cursor *in, pfc_bytes stream, uint64_t size, pfc_arena *arena);
 
 #endif

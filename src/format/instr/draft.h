@@ -18,7 +18,7 @@ typedef struct pfc_instr_draft {
     pfc_instr_profile profile; /* Less its arrays. */
     pfc_array records, binary_ids, vtables, targets, traces;
     pfc_name_sizes names;
-    uint64_t claimed, held; /* See pfc_draft_claim. `held` leaves out `names`. */
+    uint64_t claimed, held; /* Bytes that records use, and that the input has. */
     pfc_arena *arena;
     pfc_error *err;
 } pfc_instr_draft;
@@ -38,15 +38,15 @@ static inline void *pfc_draft_need(pfc_instr_draft *draft, void *memory)
 void pfc_draft_push(pfc_instr_draft *draft, pfc_array *array, const void *item);
 
 /* Records can share a name or counters, and each gets its own copy in a merge, so a small file
- * could ask for gigabytes. Counts a record's `size` bytes against those that the file has, and
- * fails at `place` if they are too many. */
+ * could ask for gigabytes. Counts a record's `size` bytes, and fails at `place` if they are too
+ * many. The allowance grows with the file: with context-sensitive PGO every name is shared. */
 static inline void pfc_draft_claim(pfc_instr_draft *draft, const pfc_cursor *place, uint64_t size)
 {
-    enum { SHARED_BY_ALL = 16 << 20, SHARED_BY_EACH = 1024 };
+    enum { ALWAYS_ALLOWED = 16 << 20, MOST_USES = 32 };
     draft->claimed += size;
-    draft->held += SHARED_BY_EACH;
-    if (draft->claimed > draft->held + draft->names.plain + SHARED_BY_ALL)
-        pfc_fail(place, PFC_LIMIT, "functions share over 16 MiB of their names and counters");
+    if (draft->claimed > ALWAYS_ALLOWED + MOST_USES * draft->held + draft->names.plain)
+        pfc_fail(place, PFC_LIMIT,
+                 "functions share names or counters that add up to over 32 times the file");
 }
 
 /* The sections that raw and indexed files share. Each is a view into the cursor's file. */

@@ -12,16 +12,12 @@ static void read_records(pfc_instr_draft *draft, const pfc_instr_index *index)
     for (;;) {
         pfc_instr_record *record = pfc_array_push(&draft->records, draft->arena);
         if (!pfc_draft_need(draft, record)) return;
-        bool shares_name = walk.item.value.size;
         if (!pfc_instr_next(index, &walk, record, draft->err)) break;
         in.at = walk.table.at;
-        if (shares_name) pfc_draft_claim(draft, &in, record->name.size);
+        pfc_draft_claim(draft, &in, record->name.size);
     }
     draft->records.count--;
-    /* A count that is too low would hide functions. */
-    in.at = walk.table.at;
-    if (in.at + pfc_padding(in.at) != index->container.offsets[PFC_SECTION_FUNCTIONS])
-        pfc_fail(&in, PFC_MALFORMED, "the functions do not end where the buckets begin");
+    pfc_check_walk_end(index, walk.table.at, draft->err);
 }
 
 static void read_traces(pfc_instr_draft *draft, pfc_cursor in)
@@ -56,6 +52,7 @@ void pfc_draft_indexed(pfc_instr_draft *draft, pfc_bytes file)
     const pfc_indexed *container = &index.container;
     draft->profile.version = container->version;
     draft->profile.flags = container->flags & PFC_KIND_FLAGS;
+    draft->held = file.size;
     read_records(draft, &index);
 
     pfc_cursor in = pfc_cursor_over(file, NULL, draft->err);

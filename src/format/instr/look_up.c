@@ -3,9 +3,9 @@
  * bits of its hash above that. */
 #include "format/instr/look_up.h"
 
-#include "base/cursor.h"
 #include "base/strings.h"
 #include "coding/md5.h"
+#include "format/table_read.h"
 
 /* A name that finds no place so near its own is left to the file's table, so that chosen names
  * cannot make this slow. */
@@ -24,9 +24,7 @@ static pfc_status find_by_md5(const pfc_table *table, pfc_bytes name, pfc_table_
                               pfc_error *err)
 {
     item->hash = pfc_md5(name);
-    size_t bucket = (size_t)item->hash & table->bucket_mask;
-    prefetch_items(table->file,
-                   pfc_load_u64(table->file.data + table->buckets_at + bucket * sizeof(uint64_t)));
+    prefetch_items(table->file, pfc_table_chain_at(table, item->hash));
     pfc_status status = pfc_table_find(table, item->hash, name, &item->value, err);
     if (status == PFC_OK) item->key = (pfc_bytes){item->value.data - name.size, name.size};
     return status;
@@ -58,6 +56,15 @@ pfc_status pfc_find_name(const pfc_instr_index *index, pfc_bytes name, pfc_table
     return find_by_md5(table, name, item, err);
 }
 
+pfc_status pfc_check_walk_end(const pfc_instr_index *index, size_t at, pfc_error *err)
+{
+    pfc_cursor in = pfc_cursor_over(index->table.file, index->table.section, err);
+    in.at = at;
+    if (at + pfc_padding(at) != index->container.offsets[PFC_SECTION_FUNCTIONS])
+        pfc_fail(&in, PFC_MALFORMED, "the functions do not end where the buckets begin");
+    return err->status;
+}
+
 /* The least power of two, less one, that is at least `value`. */
 static size_t mask_for(size_t value)
 {
@@ -74,7 +81,7 @@ pfc_status pfc_instr_hash_names(pfc_instr_index *index, pfc_arena *arena, pfc_er
     size_t offset_mask = mask_for(table->file.size);
     size_t *slots = PFC_NEW(arena, size_t, slot_mask + 1);
     if (!slots) return pfc_error_set(err, PFC_NO_SPACE, NULL);
-    pfc_table_walk walk = {0};
+    pfc_table_walk walk = {.at = table->payload_at};
     for (pfc_table_item item; pfc_table_next(table, &walk, &item, err);) {
         pfc_read_ahead(table->file, walk.at);
         size_t hash = (size_t)pfc_hash_bytes(item.key), at = hash;
@@ -83,7 +90,7 @@ pfc_status pfc_instr_hash_names(pfc_instr_index *index, pfc_arena *arena, pfc_er
             slots[at & slot_mask] =
                 (hash & ~offset_mask) | (size_t)(item.key.data - table->file.data);
     }
-    if (err->status != PFC_OK) return err->status;
+    if (pfc_check_walk_end(index, walk.at, err) != PFC_OK) return err->status;
     index->slots = slots;
     index->slot_mask = slot_mask;
     index->offset_mask = offset_mask;

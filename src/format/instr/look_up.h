@@ -13,6 +13,9 @@ enum { PFC_ITEM_HEAD_SIZE = 24, PFC_SMALLEST_ITEM = PFC_ITEM_HEAD_SIZE + 16 };
 PFC_MUST_USE pfc_status pfc_find_name(const pfc_instr_index *index, pfc_bytes name,
                                       pfc_table_item *item, pfc_error *err);
 
+/* For a walk that has ended at `at`. A count of items that is too low would hide functions. */
+pfc_status pfc_check_walk_end(const pfc_instr_index *index, size_t at, pfc_error *err);
+
 /* For a walk that has reached `at`. Each item says where the next is, so without this every read
  * would wait for memory. */
 static inline void pfc_read_ahead(pfc_bytes file, size_t at)

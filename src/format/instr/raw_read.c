@@ -221,7 +221,6 @@ static void read_part(reader *self, const pfc_instr_program *program)
     self->loaded.first_record = draft->records.count;
     self->place = self->in;
     self->place.section = "function records";
-    draft->held += part->counters.size + part->bitmap.size;
     take_kind(self);
     pfc_draft_binary_ids(draft, self->in, part->binary_ids);
     pfc_draft_vtable_names(draft, self->in, part->vtable_names);
@@ -263,6 +262,7 @@ pfc_array pfc_draft_raw(pfc_instr_draft *draft, pfc_bytes file, const pfc_instr_
                    .names = names,
                    .in = pfc_cursor_over(file, NULL, draft->err),
                    .first_calls = PFC_ARRAY_OF(first_call)};
+    draft->held = file.size;
     while (pfc_raw_next_part(&self.in, &self.loaded.part)) {
         read_part(&self, program);
         pfc_draft_push(draft, &parts, &self.loaded);

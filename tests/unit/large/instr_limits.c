@@ -60,7 +60,7 @@ static pfc_status load_sharing_counters(uint32_t records)
 TEST raw_records_may_share_counters_up_to_a_limit(void)
 {
     ASSERT_STATUS(PFC_OK, load_sharing_counters(256));
-    ASSERT_STATUS(PFC_LIMIT, load_sharing_counters(270));
+    ASSERT_STATUS(PFC_LIMIT, load_sharing_counters(300));
     PASS();
 }
 
@@ -82,7 +82,7 @@ static pfc_status load_sharing_a_name(uint32_t records)
 TEST indexed_records_may_share_a_name_up_to_a_limit(void)
 {
     ASSERT_STATUS(PFC_OK, load_sharing_a_name(256));
-    ASSERT_STATUS(PFC_LIMIT, load_sharing_a_name(270));
+    ASSERT_STATUS(PFC_LIMIT, load_sharing_a_name(300));
     PASS();
 }
 

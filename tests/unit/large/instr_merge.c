@@ -81,6 +81,20 @@ TEST names_that_want_one_slot_are_all_found(void)
     PASS();
 }
 
+TEST hashing_names_refuses_a_count_that_hides_functions(void)
+{
+    pfc_error err = {0};
+    pfc_sink out = SINK_IN(output);
+    pfc_instr_index index;
+    ASSERT_STATUS(PFC_OK, merge(false, &out));
+    ASSERT_STATUS(PFC_OK, pfc_instr_open(&index, contents_of(&out), &err));
+    pfc_store_u64(output + index.table.buckets_at - sizeof(uint64_t), index.table.count - 1);
+    ASSERT_STATUS(PFC_OK, pfc_instr_open(&index, contents_of(&out), &err));
+    pfc_arena arena = ARENA_IN(memory);
+    ASSERT_STATUS(PFC_MALFORMED, pfc_instr_hash_names(&index, &arena, &err));
+    PASS();
+}
+
 TEST bitmaps_of_any_length_are_joined_to_their_last_byte(void)
 {
     enum { LONGEST = 3 * PFC_FLAT_BLOCK };
@@ -106,6 +120,7 @@ int main(int argc, char **argv)
     RUN_TEST1(weights_reach_counters_and_values_and_idle_functions_go, false);
     RUN_TEST1(weights_reach_counters_and_values_and_idle_functions_go, true);
     RUN_TEST(names_that_want_one_slot_are_all_found);
+    RUN_TEST(hashing_names_refuses_a_count_that_hides_functions);
     RUN_TEST(bitmaps_of_any_length_are_joined_to_their_last_byte);
     GREATEST_MAIN_END();
 }

@@ -14,3 +14,8 @@ void cli_put_cutoffs(pfc_sink *out, const pfc_cutoff *cutoffs, size_t count, uin
                   cutoff->counts, (double)(100 * (float)cutoff->counts / all), cutoff->min_count,
                   (double)((float)cutoff->share / 1e6F * 100));
 }
+
+void cli_warn_if_capped(uint64_t total)
+{
+    if (total == UINT64_MAX) cli_warn("Counter overflow: a total stops at %" PRIu64, total);
+}

@@ -208,11 +208,24 @@ TEST a_mismatch_is_reported_once_with_both_sizes_and_files(void)
 TEST sums_stop_at_their_limit_and_markers_survive_weights(void)
 {
     ASSERT_SHELL(USE "record f 1 1 18446744073709551000 9223372036854775808 >large\n"
-                     "same_bytes large large 2>&1 | has 'f: counter overflow'\n"
-                     "same_bytes --weighted-input=3,large\n"
+                     "same_bytes --text large large 2>&1 | has 'f: counter overflow'\n"
+                     "cmp ours theirs\n"
+                     "same_bytes --text --weighted-input=3,large\n"
                      "record f 1 18446744073709551615 0 >hot\n"
                      "profcodec merge --weighted-input=2,hot -o out\n"
                      "llvm-profdata-22 show --all-functions out | has PseudoHot");
+    PASS();
+}
+
+/* Context-sensitive PGO gives each function two records, and templates give it a long name. */
+TEST long_names_may_each_have_two_records(void)
+{
+    ASSERT_SHELL(USE "name=$(printf '%%0200000d' 0)\n"
+                     "{ echo :csir; for i in {1..100}; do\n"
+                     "  record f$i$name 1 7; record f$i$name $((1 << 60)) 9\n"
+                     "done; } >long\n"
+                     "llvm-profdata-22 merge long -o long.profdata\n"
+                     "same_bytes long.profdata");
     PASS();
 }
 
@@ -385,6 +398,7 @@ int main(int argc, char **argv)
     RUN_TEST(counters_that_were_placed_differently_do_not_mix);
     RUN_TEST(a_mismatch_is_reported_once_with_both_sizes_and_files);
     RUN_TEST(sums_stop_at_their_limit_and_markers_survive_weights);
+    RUN_TEST(long_names_may_each_have_two_records);
     RUN_TEST(weights_reach_every_value);
     RUN_TEST(a_site_is_cut_to_its_largest_values_only_at_the_end);
     RUN_TEST(text_with_too_many_values_at_a_site_keeps_the_largest);

@@ -50,6 +50,26 @@ TEST overlap_prints_what_llvm_prints(void)
     PASS();
 }
 
+/* LLVM's sums wrap here: its total is 5, and its overlap absurd. */
+TEST sums_past_64_bits_keep_their_shares(void)
+{
+    ASSERT_SHELL(USE "half=9223372036854775808 most=18446744073709551615\n"
+                     "{ echo :ir; record f 1 $half $half $half $half 5\n"
+                     "  printf '%%s\\n' 1 1 1 4 {1,2,3,4}:$half; } >large\n"
+                     "profcodec merge large -o large.profdata\n"
+                     "[ $(od -An -tu8 -j128 -N8 large.profdata) = $most ]\n"
+                     "profcodec show --all-functions --memop-sizes --detailed-summary \\\n"
+                     "  large.profdata >out 2>err\n"
+                     "has \"Total count: $most\" <out\n"
+                     "has 'a total stops' <err\n"
+                     "has \"^4 blocks .* >= $half account for 99%%\" <out\n"
+                     "[ $(grep -c '(25.00%%)' out) = 4 ]\n"
+                     "profcodec show --value-cutoff=$most --list-below-cutoff large 2>err |\n"
+                     "  has \"Sum = $most\"\n"
+                     "[ $(profcodec overlap large large | grep -c 'overlap: 100.000%%') = 2 ]");
+    PASS();
+}
+
 TEST names_cannot_command_a_terminal(void)
 {
     ASSERT_SHELL(USE "{ echo :fe; echo '# A name:'; record "
@@ -83,6 +103,7 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(show_prints_what_llvm_prints);
     RUN_TEST(overlap_prints_what_llvm_prints);
+    RUN_TEST(sums_past_64_bits_keep_their_shares);
     RUN_TEST(names_cannot_command_a_terminal);
     RUN_TEST(check_gives_the_counts_and_the_releases);
     GREATEST_MAIN_END();

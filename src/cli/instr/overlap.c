@@ -1,4 +1,3 @@
-#include "base/arithmetic.h"
 #include "base/set.h"
 #include "cli/instr/load.h"
 #include "format/instr/values.h"
@@ -28,12 +27,19 @@ typedef struct comparer {
     pfc_sink *out;
 } comparer;
 
+/* Adds to `low`, and moves what does not fit there to `*high`. */
+static uint64_t add_carrying(uint64_t low, uint64_t count, double *high)
+{
+    if (low + count < low) *high += 0x1p64;
+    return low + count;
+}
+
 static void add_counts(amounts *sums, const pfc_instr_record *record)
 {
     if (pfc_is_marked(record)) return;
     uint64_t sum = 0;
     for (size_t i = 0; i < record->counter_count; i++)
-        sum = pfc_saturating_add(sum, pfc_load_u64(record->counters + i * sizeof sum));
+        sum = add_carrying(sum, pfc_load_u64(record->counters + i * sizeof sum), &sums->of[EDGES]);
     sums->of[EDGES] += (double)sum;
     if (!record->values) return;
     pfc_value_block block = pfc_value_block_at(record->values);
@@ -41,7 +47,7 @@ static void add_counts(amounts *sums, const pfc_instr_record *record)
         pfc_value_site all = {(uint32_t)block.pairs[kind], block.sites[kind].pairs};
         sum = 0;
         for (uint32_t i = 0; i < all.count; i++)
-            sum = pfc_saturating_add(sum, pfc_instr_value(all, i).count);
+            sum = add_carrying(sum, pfc_instr_value(all, i).count, &sums->of[kind]);
         sums->of[kind] += (double)sum;
     }
 }

@@ -56,10 +56,9 @@ static void put_name_line(pfc_sink *out, size_t indent, pfc_bytes name)
 
 static void put_site(viewer *self, pfc_value_kind kind, uint32_t index, pfc_value_site site)
 {
-    uint64_t total = 0;
+    double total = 0;
     self->sites_by_size[kind][site.count]++;
-    for (uint32_t i = 0; i < site.count; i++)
-        total = pfc_saturating_add(total, pfc_instr_value(site, i).count);
+    for (uint32_t i = 0; i < site.count; i++) total += (double)pfc_instr_value(site, i).count;
     for (uint32_t i = 0; i < site.count; i++) {
         pfc_value pair = pfc_instr_value(site, i);
         cli_print(self->out, "\t[ %2u, ", index);
@@ -68,7 +67,7 @@ static void put_site(viewer *self, pfc_value_kind kind, uint32_t index, pfc_valu
         else
             pfc_put_printable(self->out, pfc_name_of(&self->names, pair.value));
         cli_print(self->out, ", %10" PRIu64 " ] (%.2f%%)\n", pair.count,
-                  (double)pair.count * 100 / (double)pfc_max(total, 1));
+                  pair.count ? (double)pair.count * 100 / total : 0);
     }
 }
 
@@ -139,7 +138,7 @@ static void visit(viewer *self, uint32_t index)
     for (size_t i = 0; i < record->counter_count; i++) {
         uint64_t count = pfc_load_u64(record->counters + i * sizeof count);
         max = pfc_max(max, count);
-        sum += count;
+        sum = pfc_saturating_add(sum, count);
     }
     if (self->options->covered) {
         if (max) put_name_line(self->out, 0, record->name);
@@ -180,6 +179,7 @@ static void put_totals(const viewer *self)
     put_figure(out, "Maximum internal block count", summary->max_later);
     put_figure(out, "Total number of blocks", summary->counters);
     put_figure(out, "Total count", summary->total);
+    cli_warn_if_capped(summary->total);
     if (cutoff)
         cli_print(out,
                   "Number of functions with maximum count (< %" PRIu64 "): %" PRIu64 "\n"

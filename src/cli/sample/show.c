@@ -17,11 +17,6 @@ static void put_symbols(pfc_sink *out, const pfc_sample_profile *profile, pfc_ar
     }
 }
 
-static void warn_if_capped(uint64_t total)
-{
-    if (total == UINT64_MAX) cli_warn("Counter overflow: a total stops at %" PRIu64, total);
-}
-
 static void put_summary(pfc_sink *out, const pfc_sample_summary *summary)
 {
     cli_print(out,
@@ -30,7 +25,7 @@ static void put_summary(pfc_sink *out, const pfc_sample_summary *summary)
               "\nTotal count: %" PRIu64 "\n",
               summary->functions, summary->max_head, summary->lines, summary->total);
     cli_put_cutoffs(out, summary->cutoffs, summary->cutoff_count, summary->lines);
-    warn_if_capped(summary->total);
+    cli_warn_if_capped(summary->total);
 }
 
 /* Shares stay right when what is shown has stopped at its greatest. */
@@ -85,7 +80,7 @@ static void put_hot_list(pfc_sink *out, const pfc_sample_order *order,
               hot, order->function_count, cli_percent(hot, order->function_count), threshold,
               hot_totals.shown, all_totals.shown,
               all_totals.shown ? hot_totals.real / all_totals.real * 100 : 0);
-    warn_if_capped(all_totals.shown);
+    cli_warn_if_capped(all_totals.shown);
     for (uint32_t at = 0, rows = (uint32_t)pfc_min(hot, most_rows); at < rows; at++) {
         cli_fetch_sample_keys(profile, hot_ids, rows, at);
         put_hot_row(out, profile, hot_ids[at], &weights[node_at(profile, hot_ids[at])->body],

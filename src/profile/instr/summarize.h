@@ -14,8 +14,8 @@ static inline bool pfc_is_context_sensitive(const pfc_instr_record *record)
     return record->hash & PFC_HASH_CONTEXT_SENSITIVE;
 }
 
-/* Counts a record, unless it is marked hot or warm. Returns false if the histogram, which may be
- * NULL, is full. */
+/* Counts a record, unless it is marked hot or warm. The total saturates. Returns false if the
+ * histogram, which may be NULL, is full. */
 PFC_MUST_USE bool pfc_summarize(pfc_instr_summary *summary, pfc_histogram *histogram,
                                 const pfc_instr_record *record);
 

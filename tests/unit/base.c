@@ -151,20 +151,21 @@ TEST lines_read_the_same_however_they_were_saved(void)
     PASS();
 }
 
-/* The top bit of one word, and two bits of the next, cancel in the quick hash. */
+/* The top bit of one word, and two bits of the next in its lane, cancel in the quick hash. */
 TEST strings_that_share_a_hash_do_not_queue_for_keys(void)
 {
-    static uint64_t room[256];
+    enum { STRIDE = PFC_FOR_SPEED ? 32 : 8 };
+    static uint64_t room[512];
     pfc_arena arena = ARENA_IN(room);
     pfc_set strings = PFC_STRINGS_OF(pfc_string);
     for (uint32_t id = 0; id < 8; id++) {
-        uint8_t text[32] = {0};
+        uint8_t text[5 * STRIDE] = {0};
         uint64_t plain_hash = pfc_hash_bytes(BYTES(text));
         for (size_t word = 0; word < 3; word++) {
             if (!(id >> word & 1)) continue;
-            text[8 * word + 7] ^= 0x80;
-            text[8 * word + 15] ^= 0x80;
-            text[8 * word + 12] ^= 0x04;
+            text[STRIDE * word + 7] ^= 0x80;
+            text[STRIDE * (word + 1) + 7] ^= 0x80;
+            text[STRIDE * (word + 1) + 4] ^= 0x04;
         }
         ASSERT_EQ(plain_hash, pfc_hash_bytes(BYTES(text)));
         ASSERT_EQ(id, pfc_string_intern(&strings, &arena, BYTES(text)));

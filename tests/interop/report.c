@@ -150,6 +150,23 @@ TEST static_functions_in_files_of_one_name_keep_their_own_lines(void)
     PASS();
 }
 
+TEST a_static_function_in_a_header_is_placed_there(void)
+{
+    ASSERT_SHELL("printf '\\n\\nstatic inline void step(void) {}\\n' >step.h\n"
+                 "printf '#include \"step.h\"\\nvoid a(void) { step(); step(); step(); }\\n' >a.c\n"
+                 "printf 'void a(void);\\nstatic void step(void) {}\\n' >b.c\n"
+                 "echo 'int main(void) { a(); step(); step(); }' >>b.c\n"
+                 "for flag in -fprofile-instr-generate -fprofile-generate; do\n"
+                 "  clang-22 -g $flag b.c a.c -o counted; LLVM_PROFILE_FILE=c.profraw ./counted\n"
+                 "  profcodec report c.profraw --binary-file counted" SAME "7 counts\n\n"
+                 "Self  Share  Source    Function\n"
+                 "   3  42.9%%  step.h:3  step\n"
+                 "   2  28.6%%  b.c:2     step\n"
+                 "   1  14.3%%  a.c:2     a\n"
+                 "   1  14.3%%  b.c:3     main\n" END "done");
+    PASS();
+}
+
 /* LLVM then gives that function's record the context twice. */
 TEST a_function_inlined_into_itself_allocates_once(void)
 {
@@ -266,6 +283,7 @@ int main(int argc, char **argv)
     RUN_TEST(hashed_samples_get_names_and_lines_from_the_program);
     RUN_TEST(static_functions_of_one_name_keep_their_own_counts_and_files);
     RUN_TEST(static_functions_in_files_of_one_name_keep_their_own_lines);
+    RUN_TEST(a_static_function_in_a_header_is_placed_there);
     RUN_TEST(a_function_inlined_into_itself_allocates_once);
     RUN_TEST(a_function_that_is_only_inlined_is_found);
     RUN_TEST(a_file_of_two_kinds_reports_either);

@@ -12,6 +12,7 @@ typedef struct survey {
     uint64_t unwanted[RECENT_REFUSALS]; /* GUIDs, by their low bits. */
     /* Where it has got to. */
     pfc_unit_index *index;
+    pfc_bytes unit_name;
     pfc_dwarf_function *function;
     pfc_inline_tree tree;
 } survey;
@@ -38,7 +39,8 @@ static bool wants(survey *self, uint32_t call, pfc_dwarf_function_name *name)
 static void visit(survey *self, const pfc_dwarf_function_name *name, pfc_source_place place)
 {
     pfc_source_frame frame = pfc_frame_at(self->symbolizer, self->index, name, place);
-    if (goes_on(self)) self->is_over = !self->surveyor->visit(self->surveyor, &frame);
+    if (goes_on(self))
+        self->is_over = !self->surveyor->visit(self->surveyor, &frame, self->unit_name);
 }
 
 static void visit_calls(survey *self)
@@ -83,10 +85,14 @@ static void visit_span(survey *self, const pfc_span *span)
 
 static void visit_units(survey *self)
 {
-    const pfc_array *units = &self->symbolizer->reader.dwarf.units;
+    pfc_dwarf *dwarf = &self->symbolizer->reader.dwarf;
     self->pass = ++self->symbolizer->survey_passes;
-    for (uint32_t id = 0; id < units->count && goes_on(self); id++) {
-        if (!PFC_ITEMS(*units, pfc_dwarf_unit)[id].has_code) continue;
+    for (uint32_t id = 0; id < dwarf->units.count && goes_on(self); id++) {
+        const pfc_dwarf_unit *unit = pfc_array_at(&dwarf->units, id);
+        if (!unit->has_code) continue;
+        pfc_dwarf_entry root;
+        pfc_read_entry_at(dwarf, unit, unit->root, &root);
+        self->unit_name = pfc_entry_string(dwarf, unit, &root, PFC_AT_NAME);
         self->index = pfc_index_of_unit(self->symbolizer, id);
         for (uint32_t i = 0; goes_on(self) && i < self->index->functions.map.count; i++)
             visit_span(self, &self->index->functions.map.spans[i]);

@@ -7,8 +7,9 @@
 typedef struct pfc_surveyor {
     /* Once it is false for a function, it stays so. */
     bool (*wants)(struct pfc_surveyor *self, uint64_t guid);
-    /* Returns false to end the survey. */
-    bool (*visit)(struct pfc_surveyor *self, const pfc_source_frame *frame);
+    /* `unit` is the file that was compiled, as the compiler was given it. Returns false to end the
+     * survey. */
+    bool (*visit)(struct pfc_surveyor *self, const pfc_source_frame *frame, pfc_bytes unit);
 } pfc_surveyor;
 
 /* Visits every frame that pfc_symbolize could give in a function that is wanted, inlined or not.

@@ -159,11 +159,15 @@ static bool is_missing(pfc_surveyor *surveyor, uint64_t guid)
     return list != PFC_NONE && list_at(self, list)->missing;
 }
 
-static bool locate_frame(pfc_surveyor *surveyor, const pfc_source_frame *frame)
+static bool locate_frame(pfc_surveyor *surveyor, const pfc_source_frame *frame, pfc_bytes unit)
 {
     locator *self = (locator *)surveyor;
     locate_namesakes(self, frame, frame->guid);
-    if (self->has_files) locate_namesakes(self, frame, key_within(frame->guid, frame->file));
+    if (self->has_files) {
+        locate_namesakes(self, frame, key_within(frame->guid, frame->file));
+        /* For a static function in a header, the profile states the file that included it. */
+        locate_namesakes(self, frame, key_within(frame->guid, unit));
+    }
     return self->tree->status == PFC_OK && (self->functions_left || self->places_left);
 }
 

@@ -49,7 +49,9 @@ TEST a_missing_capture_is_an_error_that_can_be_passed_over(void)
                  "profile gap.log --failure-mode=all\n"
                  "mv profile.txt gap.txt\n"
                  "profile 1.log 2.log 4.log\n"
-                 "diff <(grep 'work]' gap.txt) <(grep 'work]' profile.txt)\n"
+                 "# Each log counts 1 for a call that no sample hit, and totals include those.\n"
+                 "sampled() { sed -E '/^ [0-9]+: [1-3] /d; /work]/! s/]:[0-9]+/]/' $1; }\n"
+                 "diff <(sampled gap.txt) <(sampled profile.txt)\n"
                  "has 'work]' gap.txt");
     PASS();
 }

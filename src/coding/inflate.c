@@ -222,8 +222,8 @@ static inline void copy_match(uint8_t *to, size_t distance, size_t length, size_
     const uint8_t *from = to - distance;
     if (distance >= 8 && room >= length + 16) {
         for (size_t i = 0; i < length; i += 16) {
-            memcpy(to + i, from + i, 8);
-            memcpy(to + i + 8, from + i + 8, 8);
+            __builtin_memcpy(to + i, from + i, 8);
+            __builtin_memcpy(to + i + 8, from + i + 8, 8);
         }
     } else if (distance == 1) {
         memset(to, *from, length);

@@ -6,7 +6,7 @@ enum { WORD = sizeof(uint64_t), LANES = PFC_FLAT_BLOCK / WORD };
 static uint64_t load_native(const uint8_t *at)
 {
     uint64_t word;
-    memcpy(&word, at, WORD);
+    __builtin_memcpy(&word, at, WORD);
     return word;
 }
 
@@ -31,7 +31,7 @@ uint64_t pfc_flat_bound(const uint8_t *words, size_t count)
 static void add_word(uint8_t *restrict sum, const uint8_t *restrict word, uint64_t weight)
 {
     uint64_t total = convert(convert(load_native(sum)) + convert(load_native(word)) * weight);
-    memcpy(sum, &total, WORD);
+    __builtin_memcpy(sum, &total, WORD);
 }
 
 void pfc_flat_add(uint8_t *restrict sums, const uint8_t *restrict words, size_t count,

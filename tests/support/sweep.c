@@ -18,6 +18,7 @@ typedef struct conditions {
     pfc_bytes input;
     size_t room[2]; /* Of the arena and the scratch. */
     size_t writes;  /* That the sink takes. */
+    size_t buffer;  /* The size of the sink's. */
 } conditions;
 
 typedef struct outcome {
@@ -45,6 +46,11 @@ static bool take_output(void *context, const uint8_t *data, size_t size)
 }
 
 /* Each buffer has its exact size, so that AddressSanitizer sees a step past its end. */
+static void *exactly(size_t size)
+{
+    return size ? malloc(size) : NULL;
+}
+
 static outcome attempt(sweep_job *job, const conditions *given, uint8_t *output)
 {
     outcome got = {.writes_allowed = given->writes};
@@ -52,14 +58,15 @@ static outcome attempt(sweep_job *job, const conditions *given, uint8_t *output)
     gauge gauges[2] = {{.source.refill = note_want}, {.source.refill = note_want}};
     void *memory[2];
     for (int i = 0; i < 2; i++) {
-        memory[i] = given->room[i] ? malloc(given->room[i]) : NULL;
+        memory[i] = exactly(given->room[i]);
         pfc_arena_init(&gauges[i].arena, memory[i], given->room[i]);
         gauges[i].arena.source = &gauges[i].source;
     }
-    uint8_t *input = given->input.size ? malloc(given->input.size) : NULL;
+    uint8_t *input = exactly(given->input.size);
     if (input) memcpy(input, given->input.data, given->input.size);
+    void *buffer = exactly(given->buffer);
     pfc_sink out;
-    pfc_sink_init(&out, NULL, 0, take_output, &got);
+    pfc_sink_init(&out, buffer, given->buffer, take_output, &got);
 
     got.status = job(&(sweep_run){
         {input, given->input.size}, &gauges[0].arena, &gauges[1].arena, &out, &got.err});
@@ -70,6 +77,7 @@ static outcome attempt(sweep_job *job, const conditions *given, uint8_t *output)
         free(memory[i]);
     }
     free(input);
+    free(buffer);
     return got;
 }
 
@@ -126,6 +134,18 @@ static bool sweep_sink(sweeper *self)
     return true;
 }
 
+/* Writers take short cuts into a buffer that has room. */
+static bool sweep_buffer(sweeper *self)
+{
+    conditions given = self->ample;
+    for (given.buffer = 1; given.buffer < 5000; given.buffer += 1 + given.buffer / 4) {
+        outcome got = attempt_again(self, &given);
+        if (got.status != PFC_OK || !is_same(&got, &self->whole))
+            return broke("a sink with a buffer of", given.buffer, &got);
+    }
+    return true;
+}
+
 static bool sweep_cuts(sweeper *self)
 {
     conditions given = self->ample;
@@ -143,7 +163,7 @@ bool sweep(sweep_job *job, pfc_bytes input, sweep_rules rules)
 {
     enum { LEAST_ROOM = 16 << 10, MOST_ROOM = 64 << 20 };
     static uint8_t output[OUTPUT_LIMIT];
-    sweeper self = {job, rules, {input, {LEAST_ROOM, LEAST_ROOM}, SIZE_MAX}, .runs = 0};
+    sweeper self = {job, rules, {input, {LEAST_ROOM, LEAST_ROOM}, SIZE_MAX, 0}, .runs = 0};
     for (size_t *room = self.ample.room;;
          room[!self.whole.wanted[0] && self.whole.wanted[1]] *= 2) {
         self.whole = attempt(job, &self.ample, output);
@@ -152,8 +172,8 @@ bool sweep(sweep_job *job, pfc_bytes input, sweep_rules rules)
         if (!lacks_room || room[0] + room[1] > MOST_ROOM) break;
     }
     if (self.whole.status != PFC_OK) return broke("the whole input of", input.size, &self.whole);
-    bool holds =
-        sweep_arena(&self, 0) && sweep_arena(&self, 1) && sweep_sink(&self) && sweep_cuts(&self);
+    bool holds = sweep_arena(&self, 0) && sweep_arena(&self, 1) && sweep_sink(&self) &&
+                 sweep_buffer(&self) && sweep_cuts(&self);
     printf("%zu runs\n", self.runs);
     return holds;
 }
@@ -162,6 +182,7 @@ bool sweep_files(sweep_job *job, const char *pattern, sweep_rules rules)
 {
     glob_t found;
     bool holds = glob(pattern, GLOB_BRACE, NULL, &found) == 0;
+    if (!holds) printf("no file matches %s\n", pattern);
     for (size_t i = 0; holds && i < found.gl_pathc; i++) {
         printf("%s: ", found.gl_pathv[i]);
         holds = sweep(job, sweep_read(found.gl_pathv[i]), rules);
@@ -178,6 +199,7 @@ pfc_bytes sweep_read(const char *path)
     if (!file) abort();
     pfc_bytes bytes = {contents + used, fread(contents + used, 1, sizeof contents - used, file)};
     used += bytes.size;
+    if (used == sizeof contents) abort();
     fclose(file);
     return bytes;
 }

@@ -22,8 +22,9 @@ typedef enum sweep_rules {
 } sweep_rules;
 
 /* The job must succeed with room to spare. Then, for every size of either arena, it must give
- * PFC_NO_SPACE or the same output; for each write that the sink could refuse, PFC_SINK_FAILED; and
- * for every cut of the input, an explained error or the same output. Prints what broke a rule. */
+ * PFC_NO_SPACE or the same output; for each write that the sink could refuse, PFC_SINK_FAILED;
+ * through a buffer, the same output; and for every cut of the input, an explained error or the same
+ * output. Prints what broke a rule. */
 bool sweep(sweep_job *job, pfc_bytes input, sweep_rules rules);
 
 /* The same for each file that matches. Sweeps run in the folder of the fuzzers' seeds. */

@@ -4,21 +4,26 @@
 /* As pfc_put_u8 with a flush after each line, in half the code. */
 static void emit(pfc_sink *out, uint8_t character)
 {
-    const uint8_t *data = &character;
-    size_t size = 1;
     out->position++;
-    if (out->status != PFC_OK) return;
-    if (out->used < out->capacity) {
-        data = out->buffer;
-        size = ++out->used;
-        out->buffer[size - 1] = character;
-        if (!out->write || (character != '\n' && size < out->capacity)) return;
+    /* A second round follows the flush of a full buffer. */
+    for (bool is_put = false; !is_put && out->status == PFC_OK;) {
+        const uint8_t *data = out->buffer;
+        size_t size = out->used;
+        if (size < out->capacity) {
+            out->used = ++size;
+            out->buffer[size - 1] = character;
+            if (!out->write || character != '\n') return;
+            is_put = true;
+        } else if (!out->write) {
+            if (data) out->status = PFC_NO_SPACE;
+            return;
+        } else if (size == 0) {
+            data = &character;
+            size = 1;
+            is_put = true;
+        }
         out->used = 0;
-    }
-    if (!out->write) {
-        if (out->buffer) out->status = PFC_NO_SPACE;
-    } else if (!out->write(out->context, data, size)) {
-        out->status = PFC_SINK_FAILED;
+        if (!out->write(out->context, data, size)) out->status = PFC_SINK_FAILED;
     }
 }
 

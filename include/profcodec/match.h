@@ -48,7 +48,7 @@ typedef struct pfc_matcher {
 
 /* PFC_NOT_FOUND  The profile has no record for `function`; `err` is untouched.
  * PFC_LIMIT      A stack is deeper than PFC_MEMPROF_MAX_DEPTH, or the record's have more than
- *                PFC_MATCH_MAX_FRAMES, or more than 2^20 and 64 for each byte of the file. */
+ *                PFC_MATCH_MAX_FRAMES, or more than 2^22 and 128 for each byte of the file. */
 PFC_MUST_USE pfc_status pfc_matcher_open(pfc_matcher *matcher, const pfc_memprof *profile,
                                          uint64_t function,
                                          const pfc_memprof_thresholds *thresholds, pfc_arena *arena,

@@ -86,6 +86,30 @@ TEST thresholds_move_the_classes(void)
     PASS();
 }
 
+/* Release 15 stored accesses but no density. All these blocks live long. */
+TEST a_profile_without_densities_is_classed_by_its_accesses(void)
+{
+    ASSERT_SHELL(
+        "with_density() {\n"
+        "  llvm-profdata-22 show --memory heap.profdata |\n"
+        "    sed -E \"s/(TotalLifetime:).*/\\1 4000000/; s/(Density:).*/\\1 $1/\" |\n"
+        "    profcodec merge - --llvm=15 -o old\n"
+        "  profcodec match old --binary-file app --print-match-info | grep context >lines\n"
+        "}\n"
+        "with_density 0; has ' cold' lines; lacks notcold lines\n"
+        "with_density 9000; has notcold lines; lacks ' cold' lines");
+    PASS();
+}
+
+/* Each of the 300 functions has both call sites in its record, so the file is small for them. */
+TEST a_deep_chain_of_inlined_templates_matches(void)
+{
+    ASSERT_SHELL(TOOLS "PROGRAM=inlined.cpp record inlined 22\n"
+                       "profcodec match inlined.raw --binary-file inlined >report\n"
+                       "has '^Matched: +2 of 2 contexts, 20 of 20 bytes' report");
+    PASS();
+}
+
 TEST a_machine_without_a_decoder_matches_by_lines(void)
 {
     ASSERT_SHELL(TOOLS
@@ -127,6 +151,8 @@ int main(int argc, char **argv)
     RUN_TEST(the_profiled_source_matches_whole);
     RUN_TEST(changes_are_named);
     RUN_TEST(thresholds_move_the_classes);
+    RUN_TEST(a_profile_without_densities_is_classed_by_its_accesses);
+    RUN_TEST(a_deep_chain_of_inlined_templates_matches);
     RUN_TEST(a_machine_without_a_decoder_matches_by_lines);
     RUN_TEST(mistakes_get_advice);
     GREATEST_MAIN_END();

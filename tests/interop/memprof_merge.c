@@ -26,8 +26,7 @@ TEST totals_saturate_and_extremes_are_kept(void)
     PASS();
 }
 
-/* Blocks that live 150 s are not cold. With three times the lifetime for one count they would be.
- */
+/* Blocks that live 150 s are not cold. With thrice the lifetime for one count they would be. */
 TEST a_count_past_32_bits_keeps_its_means(void)
 {
     ASSERT_SHELL(TOOLS "sed '10s/2/4294967295/; 12s/600000/644245094250000/' $SMALL >a.yaml\n"
@@ -59,6 +58,8 @@ TEST a_bucket_that_overflows_is_named(void)
     ASSERT_SHELL(
         "{ echo HeapProfileRecords:; seq -f '- GUID: 0x%%.0f00000000' 65536; } >crowd.yaml\n"
         "refuses 'never: not written: more than 65535 hashes' profcodec merge crowd.yaml -o never\n"
+        "echo 'int main(void) { return 0; }' | cc -g -xc - -o app\n"
+        "refuses 'crowd.yaml: more than 65535 GUIDs' profcodec match crowd.yaml --binary-file app\n"
         "sed '$d' crowd.yaml | profcodec merge - -o full\n"
         "profcodec check full | has 'memprof records: 65535$' ");
     PASS();

@@ -35,7 +35,9 @@ typedef struct indexer {
 
 void pfc_match_charge(uint64_t *work, const pfc_memprof_site *site, pfc_error *err)
 {
-    enum { FREE_FRAMES = 1 << 20, FRAMES_A_BYTE = 64, COMPARISONS_A_FRAME = 8 };
+    /* A site's own bytes pay for the runtime's 255 addresses with 16 frames inlined at each, or for
+     * a call site of 80 frames. */
+    enum { FREE_FRAMES = 1 << 22, FRAMES_A_BYTE = 128, COMPARISONS_A_FRAME = 16 };
     uint64_t depth = site->depth, file_size = site->profile->tables[PFC_RECORD_TABLE].file.size;
     if (depth > PFC_MEMPROF_MAX_DEPTH)
         pfc_error_set(err, PFC_LIMIT, "a call stack has more than 65535 frames");

@@ -160,11 +160,24 @@ TEST the_matcher_refuses_work_out_of_proportion_to_its_file(void)
 {
     ASSERT_STATUS(PFC_OK, match_shared_stack(2, 3000, false));
     ASSERT_STATUS(PFC_OK, match_shared_stack(1, 3000, true));
-    ASSERT_STATUS(PFC_LIMIT, match_shared_stack(1000, 3000, false));
-    ASSERT_STATUS(PFC_LIMIT, match_shared_stack(2, 3000, true));
+    ASSERT_STATUS(PFC_LIMIT, match_shared_stack(200, PFC_MEMPROF_MAX_DEPTH, false));
+    ASSERT_STATUS(PFC_LIMIT, match_shared_stack(11, 3000, true));
+    PASS();
+}
+
+/* Its hash of a stack has room for no more. Within the limit, it finds the frames missing. */
+TEST the_matcher_refuses_a_stack_past_the_deepest_before_reading_it(void)
+{
+    ASSERT_STATUS(PFC_MALFORMED, match_shared_stack(1, PFC_MEMPROF_MAX_DEPTH, false));
     ASSERT_STATUS(PFC_LIMIT, match_shared_stack(1, PFC_MEMPROF_MAX_DEPTH + 1, false));
-    /* With the site before it, this length would wrap a 32-bit sum. */
+    PASS();
+}
+
+/* With the 5 frames of the site before them, these lengths add up to 3 in 32 bits. */
+TEST the_matcher_refuses_lengths_whose_sum_wraps(void)
+{
     ASSERT_STATUS(PFC_MALFORMED, match_shared_stack(1, UINT32_MAX - 1, false));
+    ASSERT_STATUS(PFC_LIMIT, match_shared_stack(2, INT32_MAX, false));
     PASS();
 }
 
@@ -178,5 +191,7 @@ int main(int argc, char **argv)
     for (size_t writer = 0; writer < WRITERS; writer++)
         RUN_TEST1(a_large_file_reads_back_in_bulk, writer);
     RUN_TEST(the_matcher_refuses_work_out_of_proportion_to_its_file);
+    RUN_TEST(the_matcher_refuses_a_stack_past_the_deepest_before_reading_it);
+    RUN_TEST(the_matcher_refuses_lengths_whose_sum_wraps);
     GREATEST_MAIN_END();
 }

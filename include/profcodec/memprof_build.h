@@ -45,10 +45,10 @@ PFC_MUST_USE pfc_status pfc_memprof_reserve(pfc_memprof_builder *builder,
  * Frames come leaf first, and everything is copied. Equal sites are kept apart, as LLVM keeps them;
  * pfc_memprof_merge combines. After a failure the builder is valid and lacks the new site.
  * PFC_NO_SPACE  The capacity or the arena is used up.
- * PFC_LIMIT     The stack is deeper than PFC_MEMPROF_MAX_DEPTH. */
+ * PFC_LIMIT     The stack is deeper than PFC_MEMPROF_MAX_DEPTH, or AllocCount is past UINT32_MAX.
+ *               Dividing it and the total lifetime and densities by one number keeps the class. */
 
-/* A value too large for a field that files keep in 32 bits is written as UINT32_MAX. For a
- * larger AllocCount, add parts of it to builders of their own and merge those. */
+/* Any other value too large for a field that files keep in 32 bits is written as UINT32_MAX. */
 PFC_MUST_USE pfc_status pfc_memprof_add_allocation(pfc_memprof_builder *builder, uint64_t function,
                                                    const pfc_memprof_frame *frames, size_t depth,
                                                    const pfc_memprof_info *info);

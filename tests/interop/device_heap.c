@@ -141,6 +141,22 @@ TEST each_run_in_a_log_counts_once(void)
     PASS();
 }
 
+/* 2^33 blocks of a byte live 150 s each. That is not cold. */
+TEST blocks_without_a_stack_keep_their_means_past_32_bits(void)
+{
+    ASSERT_SHELL(TOOLS
+                 "cc -I$ROOT/include $HEAP/recount.c $BUILD/libprofcodec.a -o recount\n"
+                 "mkdir many; cp $HEAP/frozen/firmware.elf many\n"
+                 "blocks=$((1 << 33))\n"
+                 "./recount 1 1 1000 0 0 0 0  0 0 $blocks $blocks 0 0 $((150000 * blocks)) 0 0 \\\n"
+                 "  <$HEAP/frozen/console.log >many/console.log\n"
+                 "merged many\n"
+                 "llvm-profdata-22 show --memory many.profdata >many.yaml\n"
+                 "has 'cold contexts: 0' many.yaml\n"
+                 "has \"TotalLifetime: +$((150000 * (blocks / 2 - 1)))$\" many.yaml");
+    PASS();
+}
+
 TEST mistakes_are_named(void)
 {
     ASSERT_SHELL(
@@ -223,6 +239,7 @@ int main(int argc, char **argv)
     /* Every release must read this one. Never make it anew. */
     RUN_TEST1(the_pool_firmware_is_read, "$HEAP/frozen");
     RUN_TEST(each_run_in_a_log_counts_once);
+    RUN_TEST(blocks_without_a_stack_keep_their_means_past_32_bits);
     RUN_TEST(mistakes_are_named);
     RUN_TEST1(the_manual_moves_the_cold_block, "clang-22");
     RUN_TEST1(the_manual_moves_the_cold_block, "clang-19");

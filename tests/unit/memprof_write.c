@@ -127,6 +127,18 @@ TEST a_failed_add_leaves_the_builder_writable(void)
     PASS();
 }
 
+/* Blocks that live 150 s are not cold. With only their count clamped they would be. */
+TEST a_count_past_32_bits_is_refused(void)
+{
+    static const pfc_memprof_info most = INFO(UINT32_MAX, 8, UINT64_C(150000) * UINT32_MAX, 0);
+    static const pfc_memprof_info more = INFO(UINT64_C(1) << 33, 8, UINT64_C(150000) << 33, 0);
+    ASSERT_STATUS(PFC_OK, begin(sizeof memory, NULL));
+    ASSERT_STATUS(PFC_LIMIT, pfc_memprof_add_allocation(&builder, LEAF, long_stack, 3, &more));
+    ASSERT_STATUS(PFC_LIMIT, pfc_memprof_add_context(&builder, long_stack, 3, &more));
+    ASSERT_STATUS(PFC_OK, pfc_memprof_add_allocation(&builder, LEAF, long_stack, 3, &most));
+    PASS();
+}
+
 TEST a_context_reaches_every_function_that_a_compiler_asks_about(void)
 {
     pfc_sink out = SINK_IN(output);
@@ -177,6 +189,7 @@ int main(int argc, char **argv)
     for (size_t writer = 0; writer < WRITERS; writer++)
         RUN_TEST1(every_arena_gives_the_whole_file_or_none_of_it, writer);
     RUN_TEST(a_failed_add_leaves_the_builder_writable);
+    RUN_TEST(a_count_past_32_bits_is_refused);
     RUN_TEST(a_context_reaches_every_function_that_a_compiler_asks_about);
     RUN_TEST(a_seed_of_0_asks_the_port);
     GREATEST_MAIN_END();

@@ -181,7 +181,7 @@ pfc_status pfc_memprof_add_allocation(pfc_memprof_builder *builder, uint64_t fun
                                       const pfc_memprof_frame *frames, size_t depth,
                                       const pfc_memprof_info *info)
 {
-    if (depth > PFC_MEMPROF_MAX_DEPTH) return PFC_LIMIT;
+    if (!pfc_builder_admits(depth, info)) return PFC_LIMIT;
     uint32_t stack = pfc_builder_add_frames(builder, frames, depth);
     return status_of(pfc_builder_add_allocation(builder, function, stack, info));
 }

@@ -23,7 +23,7 @@ pfc_status pfc_memprof_add_context(pfc_memprof_builder *builder, const pfc_mempr
                                    size_t depth, const pfc_memprof_info *info)
 {
     if (depth == 0) return PFC_INVALID;
-    if (depth > PFC_MEMPROF_MAX_DEPTH) return PFC_LIMIT;
+    if (!pfc_builder_admits(depth, info)) return PFC_LIMIT;
     uint32_t whole = pfc_builder_add_frames(builder, frames, depth);
     for (size_t i = 0, end = chain_length(frames, depth); i < end; i++)
         if (pfc_builder_add_allocation(builder, frames[i].function, whole, info) == PFC_NONE)

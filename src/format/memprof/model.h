@@ -95,6 +95,12 @@ PFC_MUST_USE uint32_t pfc_builder_add_call(pfc_memprof_builder *builder, uint64_
 PFC_MUST_USE uint32_t pfc_builder_add_copy(pfc_memprof_builder *builder, uint64_t function,
                                            const pfc_built_site *site);
 
+/* Whether a user's allocation site can be held. A clamped count would inflate its means. */
+static inline bool pfc_builder_admits(size_t depth, const pfc_memprof_info *info)
+{
+    return depth <= PFC_MEMPROF_MAX_DEPTH && info->values[PFC_MEMPROF_ALLOC_COUNT] <= UINT32_MAX;
+}
+
 /* Replaces an allocation site's info block with one that has at least its fields. */
 PFC_MUST_USE bool pfc_builder_set_info(pfc_memprof_builder *builder, pfc_built_site *site,
                                        const pfc_memprof_info *info);

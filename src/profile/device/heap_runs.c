@@ -139,17 +139,18 @@ pfc_status pfc_heap_runs_add(pfc_heap_runs *runs, pfc_bytes numbers, pfc_error *
 
 static bool add_rows(pfc_heap_runs *runs, bool only_live)
 {
-    const pfc_memprof_info *unplaced = NULL;
+    pfc_memprof_info unplaced = {0};
     for (uint32_t id = 0; id < runs->rows.array.count && !runs->err.status; id++) {
         const row *sum = pfc_array_at(&runs->rows.array, id);
         const pfc_memprof_info *info = only_live ? &sum->live : &sum->all;
         if (info->values[PFC_MEMPROF_ALLOC_COUNT] &&
             pfc_resolve_context(&runs->resolver, sum->calls, sum->depth, info) == PFC_NOT_FOUND)
-            unplaced = info;
+            unplaced = *info;
     }
     if (pfc_resolver_finish(&runs->resolver)) return false;
     pfc_memprof_frame frame = {.function = pfc_memprof_guid(PFC_TEXT(PFC_UNPLACED_NAME))};
-    if (unplaced && pfc_memprof_add_context(&runs->builder, &frame, 1, unplaced))
+    pfc_memprof_cap_count(&unplaced);
+    if (unplaced.schema && pfc_memprof_add_context(&runs->builder, &frame, 1, &unplaced))
         fail_for_room(runs);
     return runs->err.status == PFC_OK;
 }

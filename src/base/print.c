@@ -114,10 +114,20 @@ void pfc_put_printable(pfc_sink *out, pfc_bytes text)
     }
 }
 
+static bool is_plain_in_json(uint8_t c)
+{
+    return c >= ' ' && c < 0x80 && c != '"' && c != '\\';
+}
+
 void pfc_put_json_string(pfc_sink *out, pfc_bytes text)
 {
     PFC_PUT(out, "\"");
-    while (text.size) {
+    for (;;) {
+        size_t plain = 0;
+        while (plain < text.size && is_plain_in_json(text.data[plain])) plain++;
+        pfc_put(out, text.data, plain);
+        if (plain == text.size) break;
+        text = pfc_bytes_from(text, plain);
         uint32_t code;
         size_t size = pfc_utf8_decode(text, &code);
         if (size == 0) {

@@ -33,6 +33,7 @@ typedef struct deflater {
     search_limits limits;
     uint32_t *newest; /* By hash: the last position that had it, or 0. */
     uint32_t *older;  /* By position in the window: the one before with the same hash. */
+    uint16_t *turns;  /* By position in the window: one more than that one's, wrapping. */
     /* Where zlib's buffer of two windows would start. It can neither match at or before that, nor
      * store a block that starts before it. */
     uint32_t base;
@@ -44,13 +45,18 @@ typedef struct match {
     uint32_t length, start;
 } match;
 
+static inline uint32_t *chain_of(const deflater *z, const uint8_t *text)
+{
+    return &z->newest[(text[0] << 10 ^ text[1] << 5 ^ text[2]) & (HASH_SIZE - 1)];
+}
+
 /* Enters a position in its chain, and returns the one that led the chain. */
 static inline uint32_t remember(deflater *z, uint32_t at)
 {
     if (z->size - at < PFC_MIN_MATCH) return 0;
-    const uint8_t *text = z->text + at;
-    uint32_t *newest = &z->newest[(text[0] << 10 ^ text[1] << 5 ^ text[2]) & (HASH_SIZE - 1)];
+    uint32_t *newest = chain_of(z, z->text + at);
     uint32_t before = z->older[at % WINDOW] = *newest;
+    z->turns[at % WINDOW] = (uint16_t)(z->turns[before % WINDOW] + 1);
     *newest = at;
     return before;
 }
@@ -78,17 +84,31 @@ static match find_match(const deflater *z, uint32_t at, uint32_t candidate, uint
     uint32_t too_old = at > MAX_DISTANCE ? at - MAX_DISTANCE : 0;
     const uint8_t *here = z->text + at;
     if (to_beat < PFC_MIN_MATCH) to_beat = PFC_MIN_MATCH - 1;
-    do {
+    /* A longer match also has the three bytes that end just past `to_beat`. Their chain, `scout`,
+     * is walked beside zlib's, which can leap to wherever the scout has come. */
+    uint32_t shift = 0, scout = 0;
+    for (uint16_t turn = z->turns[at % WINDOW];;) {
         const uint8_t *there = z->text + candidate;
         if (pfc_load_u16(there + to_beat - 1) == pfc_load_u16(here + to_beat - 1)) {
             uint32_t length = common_length(there, here, most);
             if (length > to_beat) {
+                if ((uint16_t)(turn - z->turns[candidate % WINDOW]) > tries) break;
                 best = (match){to_beat = length, candidate};
                 if (length >= z->limits.nice || length == most) break;
             }
         }
-        candidate = z->older[candidate % WINDOW];
-    } while (candidate > too_old && --tries);
+        uint32_t next = z->older[candidate % WINDOW];
+        if (next <= too_old || (uint16_t)(turn - z->turns[next % WINDOW]) > tries) break;
+        if (to_beat >= PFC_MIN_MATCH && at - next >= to_beat) {
+            if (shift != to_beat - 2) scout = *chain_of(z, here + (shift = to_beat - 2));
+            if (scout <= too_old + shift) break;
+            if (scout <= next + shift && memcmp(z->text + scout - shift, here, PFC_MIN_MATCH) == 0)
+                next = scout - shift;
+            else
+                scout = z->older[scout % WINDOW];
+        }
+        candidate = next;
+    }
     if (best.length == PFC_MIN_MATCH && at - best.start > MAX_SHORT_DISTANCE) best.length = 0;
     return best;
 }
@@ -140,10 +160,11 @@ void pfc_deflate(pfc_sink *out, pfc_bytes plain, pfc_effort effort, pfc_arena *s
     pfc_mark mark = pfc_arena_mark(scratch);
     z.newest = PFC_NEW(scratch, uint32_t, HASH_SIZE);
     z.older = PFC_NEW_RAW(scratch, uint32_t, plain.size < WINDOW ? plain.size : WINDOW);
+    z.turns = PFC_NEW(scratch, uint16_t, plain.size < WINDOW ? plain.size : WINDOW);
     z.block = pfc_block_writer_new(out, plain.size, scratch);
     if (z.size != plain.size) {
         pfc_sink_fail(out, PFC_LIMIT);
-    } else if (!z.newest || !z.older || !z.block) {
+    } else if (!z.newest || !z.older || !z.turns || !z.block) {
         pfc_sink_fail(out, PFC_NO_SPACE);
     } else {
         pfc_put_u8(out, 0x78); /* Deflate, with the widest window. */

@@ -12,7 +12,7 @@ typedef enum pfc_effort {
     PFC_EFFORT_BEST     /* Level 9, which LLVM uses in profiles. */
 } pfc_effort;
 
-/* Puts one stream, without flushing. It borrows 140 to 400 KiB from `scratch`, and fails the sink
+/* Puts one stream, without flushing. It borrows 140 to 464 KiB from `scratch`, and fails the sink
  * with PFC_NO_SPACE if they are not there, or with PFC_LIMIT for 4 GiB of input or more. */
 void pfc_deflate(pfc_sink *out, pfc_bytes plain, pfc_effort effort, pfc_arena *scratch);
 

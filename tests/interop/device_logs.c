@@ -99,6 +99,48 @@ TEST only_a_few_counts_can_fall_within_a_run(void)
     PASS();
 }
 
+/* As a USB console does, which connects anew after each reset. */
+TEST a_fall_is_a_reset_in_a_log_that_loses_first_captures(void)
+{
+    char text[512] = "";
+    pfc_sink out = SINK_IN(text);
+    put_capture(&out, 2, 0, 0);
+    put_capture(&out, 2, 0, 0);
+    put_capture(&out, 3, 1, 9);
+    ASSERT(write_file("crafted.log", text));
+    ASSERT_SHELL("profcodec merge crafted.log --binary-file values.elf -o x\n"
+                 "llvm-profdata-22 show x | has 'Maximum function count: 30$'");
+    PASS();
+}
+
+/* For frozen/mcdc. Every counter is 10, and the bitmap's first byte is `vectors`. */
+static void put_vectors(pfc_sink *out, uint32_t serial, uint8_t vectors)
+{
+    static const uint8_t id[] = {0x7b, 0xec, 0x72, 0xf8, 0x72, 0x33, 0x04, 0x53};
+    const uint64_t version = 10;
+    const uint8_t bitmap[8] = {vectors};
+    uint64_t counts[48];
+    for (size_t i = 0; i < PFC_COUNT(counts); i++) counts[i] = 10;
+    pfc_counters_write_capture(
+        &(pfc_counters){
+            &version, &serial, NULL, BYTES(id), {(uint8_t *)counts, sizeof counts}, BYTES(bitmap)},
+        out);
+}
+
+TEST a_test_vector_that_a_later_capture_lacks_is_kept(void)
+{
+    char text[512] = "";
+    pfc_sink out = SINK_IN(text);
+    put_vectors(&out, 1, 0x3);
+    put_vectors(&out, 2, 0x5);
+    ASSERT(write_file("crafted.log", text));
+    ASSERT_SHELL(TOOLS "yaml2obj-22 $DEVICE/frozen/mcdc.yaml -o mcdc.elf\n"
+                       "profcodec merge crafted.log --binary-file mcdc.elf -o x\n"
+                       "llvm-profdata-22 show x | has 'Total count: 480$'\n"
+                       "as_text x | has '^0x7$'");
+    PASS();
+}
+
 TEST one_byte_counters_count_the_boots(void)
 {
     ASSERT_SHELL(
@@ -255,6 +297,8 @@ int main(int argc, char **argv)
     RUN_TEST(a_boot_whose_first_capture_is_absent_takes_nothing_away);
     RUN_TEST(an_update_lost_to_preemption_starts_no_run);
     RUN_TEST(only_a_few_counts_can_fall_within_a_run);
+    RUN_TEST(a_fall_is_a_reset_in_a_log_that_loses_first_captures);
+    RUN_TEST(a_test_vector_that_a_later_capture_lacks_is_kept);
     RUN_TEST(one_byte_counters_count_the_boots);
     RUN_TEST(a_program_may_claim_only_so_many_counters);
     RUN_TEST(boots_and_weights_add_up);

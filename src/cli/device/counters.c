@@ -26,9 +26,11 @@ static void tell_of_losses(const pfc_counter_runs *runs, const char *path)
                  "VALUE_SLOTS for make firmware (a place keeps at most 32 values in any pool)",
                  path, (uintmax_t)runs->dropped);
     if (runs->lost_updates)
-        cli_warn("%s: %ju counts fell between captures of one run, as when interrupts or threads "
-                 "undo each other's updates; compile with -fprofile-update=atomic",
-                 path, (uintmax_t)runs->lost_updates);
+        cli_warn(
+            "%s: %ju counts fell between captures that were taken for one run; if interrupts or "
+            "threads undo each other's updates, compile with -fprofile-update=atomic; if the "
+            "device was reset there, split the log into a file for each boot",
+            path, (uintmax_t)runs->lost_updates);
 }
 
 void cli_convert_counters(const cli_captures *captures, cli_batch *batch)

@@ -46,7 +46,21 @@ typedef struct pfc_captured_counters {
 bool pfc_read_counters(pfc_cursor *in, pfc_captured_counters *capture);
 
 /* Each returns false at the end, which ends the walk. */
-bool pfc_next_cell(pfc_cells *cells);
 bool pfc_next_captured_value(pfc_cursor *values, pfc_captured_value *value);
+
+static inline bool pfc_next_cell(pfc_cells *cells)
+{
+    pfc_cursor *in = &cells->in;
+    uint64_t zeros = pfc_read_uleb(in, "run of zeros");
+    if (zeros > cells->left) pfc_fail(in, PFC_MALFORMED, "a run of zeros leaves its section");
+    if (zeros >= cells->left) return false;
+    cells->left -= zeros + 1;
+    cells->index += zeros + 1;
+    uint64_t value = pfc_read_uleb(in, "cell");
+    if (value) cells->value = value;
+    if (cells->kind != PFC_CELL_COUNTER && value > UINT8_MAX)
+        pfc_fail_with(in, PFC_MALFORMED, "{} is too large for a byte", value, 0);
+    return pfc_ok(in);
+}
 
 #endif

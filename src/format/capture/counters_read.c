@@ -3,7 +3,7 @@
 #include "profcodec/instr.h"
 
 /* Checks the whole section, and returns a walk from its start. */
-static pfc_cells read_section(pfc_cursor *in, pfc_cell_kind kind)
+PFC_FLAT static pfc_cells read_section(pfc_cursor *in, pfc_cell_kind kind)
 {
     uint64_t size = pfc_read_uleb(in, "section size");
     if (size & (pfc_cell_size(kind) - 1))
@@ -15,21 +15,6 @@ static pfc_cells read_section(pfc_cursor *in, pfc_cell_kind kind)
     while (pfc_next_cell(&rest)) continue;
     in->at = rest.in.at;
     return first;
-}
-
-bool pfc_next_cell(pfc_cells *cells)
-{
-    pfc_cursor *in = &cells->in;
-    uint64_t zeros = pfc_read_uleb(in, "run of zeros");
-    if (zeros > cells->left) pfc_fail(in, PFC_MALFORMED, "a run of zeros leaves its section");
-    if (zeros >= cells->left) return false;
-    cells->left -= zeros + 1;
-    cells->index += zeros + 1;
-    uint64_t value = pfc_read_uleb(in, "cell");
-    if (value) cells->value = value;
-    if (cells->kind != PFC_CELL_COUNTER && value > UINT8_MAX)
-        pfc_fail_with(in, PFC_MALFORMED, "{} is too large for a byte", value, 0);
-    return pfc_ok(in);
 }
 
 bool pfc_next_captured_value(pfc_cursor *values, pfc_captured_value *value)

@@ -76,7 +76,7 @@ typedef struct changes {
     uint64_t held, fallen, cleared;
 } changes;
 
-static void compare(pfc_cells earlier, pfc_cells later, changes *found)
+PFC_FLAT static void compare(pfc_cells earlier, pfc_cells later, changes *found)
 {
     for (bool has_later = pfc_next_cell(&later); pfc_next_cell(&earlier);) {
         while (has_later && later.index < earlier.index) has_later = pfc_next_cell(&later);
@@ -92,17 +92,21 @@ static void compare(pfc_cells earlier, pfc_cells later, changes *found)
 
 /* The first captures after a reset may never have reached the log, so a count that falls tells of
  * one too. But code that was preempted between its load and its store, while a capture was written,
- * also sets a count back. That touches a few cells, and leaves them above 0. */
+ * also sets a count back. That touches a few cells, and leaves them above 0. It is the likelier
+ * cause, until the log has shown that it loses the start of a run. */
 static bool goes_on(pfc_counter_runs *runs, const pfc_captured_counters *next, bool follows_damage)
 {
     const pfc_captured_counters *last = &runs->last;
-    if (next->serial <= last->serial) return false;
+    if (next->serial <= last->serial) {
+        runs->loses_starts |= next->serial > 1;
+        return false;
+    }
     changes found = {0};
     compare(last->counters, next->counters, &found);
     compare(last->bitmap, next->bitmap, &found);
     if (found.cleared) return false;
     if (found.fallen == 0) return true;
-    bool is_next = next->serial == last->serial + 1 && !follows_damage;
+    bool is_next = next->serial == last->serial + 1 && !follows_damage && !runs->loses_starts;
     if (!is_next || found.fallen > MOST_LOST_UPDATES || found.fallen >= found.held) return false;
     runs->lost_updates += found.fallen;
     return true;
@@ -110,14 +114,19 @@ static bool goes_on(pfc_counter_runs *runs, const pfc_captured_counters *next, b
 
 /* ---- Summing ---- */
 
-static void add_last(pfc_counter_runs *runs)
+/* A test vector that any capture shows was taken, even if a later one of its run has lost it. */
+static void add_bitmap(pfc_counter_runs *runs, pfc_cells bytes)
+{
+    while (pfc_next_cell(&bytes)) runs->bitmap[bytes.index] |= (uint8_t)bytes.value;
+}
+
+PFC_FLAT static void add_last(pfc_counter_runs *runs)
 {
     pfc_captured_counters run = runs->last;
     while (pfc_next_cell(&run.counters)) {
         uint64_t *sum = &runs->counts[run.counters.index], cell = run.counters.value;
         *sum = pfc_saturating_add(*sum, has_byte_counters(runs) ? cell == UINT8_MAX : cell);
     }
-    while (pfc_next_cell(&run.bitmap)) runs->bitmap[run.bitmap.index] |= (uint8_t)run.bitmap.value;
     runs->dropped = pfc_saturating_add(runs->dropped, run.dropped);
     for (pfc_captured_value value; next_value(&runs->firmware, &run.values, &value);) {
         uint32_t id = pfc_set_intern(&runs->values, runs->arena, &value);
@@ -136,6 +145,7 @@ pfc_status pfc_counter_runs_add(pfc_counter_runs *runs, pfc_bytes numbers, bool 
         !(runs->counts || open_firmware(runs, next.version)) || !fits_firmware(runs, &next))
         return err->status;
     if (runs->last.serial && !goes_on(runs, &next, follows_damage)) add_last(runs);
+    add_bitmap(runs, next.bitmap);
     runs->last = next;
     /* It is sound, and outlasts `err`. */
     runs->last.counters.in.err = runs->last.bitmap.in.err = runs->last.values.err = &runs->err;

@@ -20,6 +20,7 @@ typedef struct pfc_counter_runs {
     pfc_arena *arena;
     pfc_firmware firmware;
     pfc_captured_counters last; /* Its serial number is 0 before the first. */
+    bool loses_starts;          /* Some run's first capture is known to be missing. */
     uint64_t *counts;
     uint8_t *bitmap;
     pfc_set values;        /* Of pfc_captured_value, with indexes for records. */

@@ -12,7 +12,7 @@ void (*firmware_on_alarm)(void);
 
 #define NVIC_ENABLE (*(volatile uint32_t *)0xe000e100)
 
-/* Less than half the time in which the clock wraps. */
+/* Less than half the time in which the clock wraps. QEMU wakes an MPS2 a whole interval late. */
 enum { SECONDS_BETWEEN_ALARMS = 30 * 60 };
 
 static uint32_t last_reading;
@@ -49,7 +49,7 @@ __attribute__((constructor(103))) static void start_counting(void)
 
 __attribute__((destructor(103))) static void print_count(void)
 {
-    uint64_t count = keep_time() * FIRMWARE_INSTRUCTIONS_PER_SECOND / 1000000;
+    uint64_t count = keep_time() * (FIRMWARE_INSTRUCTIONS_PER_SECOND / 1000) / 1000;
     char digits[21] = "", *first = digits + sizeof digits - 1;
     do *--first = (char)('0' + count % 10);
     while (count /= 10);

@@ -10,7 +10,7 @@ enum { FIRMWARE_INSTRUCTIONS_PER_SECOND = 1000000000 / 64 };
 /* The board's UART, which ends up in console.log. */
 extern pfc_sink firmware_console;
 
-/* A mode may set this. An interrupt then calls it twice before the board's microseconds wrap. */
+/* A mode may set this. An interrupt then calls it before the board's microseconds wrap. */
 extern void (*firmware_on_alarm)(void);
 
 /* These run before and after the program's own constructors and destructors, also if it calls

@@ -45,6 +45,23 @@ TEST a_program_that_does_not_finish_is_an_error(void)
     PASS();
 }
 
+/* 15 days take 20.25 trillion instructions. Only the alarm wakes it, up to an hour late. */
+TEST a_long_sleep_is_counted(const char *board)
+{
+    ASSERT(write_file("asleep.c", "#include \"boards/board.h\"\n"
+                                  "int main(void) {\n"
+                                  "    for (uint64_t slept = 0; slept < 15 * 86400000000;) {\n"
+                                  "        uint32_t start = pfc_board_microseconds();\n"
+                                  "        __asm__ volatile(\"wfi\");\n"
+                                  "        slept += pfc_board_microseconds() - start;\n"
+                                  "    }\n"
+                                  "}\n"));
+    ASSERT_SHELL(TOOLS "firmware BOARD=%s MODE=plain SRC=$PWD/asleep.c |\n"
+                       "  has 'ran 20(2[5-9]|30)[0-9]{10} instructions'",
+                 board);
+    PASS();
+}
+
 TEST pgo_saves_instructions(void)
 {
     ASSERT_SHELL(TOOLS "tables() { firmware SRC=$DEVICE/tables.c \"$@\" | has 'exited with 0'; }\n"
@@ -89,6 +106,8 @@ int main(int argc, char **argv)
     RUN_TEST1(an_ordinary_program_runs, "mps2-an385");
     RUN_TEST1(an_ordinary_program_runs, "microbit");
     RUN_TEST(a_program_that_does_not_finish_is_an_error);
+    RUN_TEST1(a_long_sleep_is_counted, "mps2-an385");
+    RUN_TEST1(a_long_sleep_is_counted, "microbit");
     RUN_TEST(pgo_saves_instructions);
     RUN_TEST1(atomic_updates_lose_nothing_to_interrupts, "mps2-an385");
     RUN_TEST1(atomic_updates_lose_nothing_to_interrupts, "microbit");

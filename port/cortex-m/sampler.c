@@ -38,7 +38,7 @@ __attribute__((used)) void pfc_port_take_sample(const uintptr_t *stacked, uintpt
         end = running.process_stack_end;
     }
     const uintptr_t *sp = stacked + BASIC_FRAME + (stacked[STACKED_XPSR] >> XPSR_PADDED_BIT & 1);
-    /* The program may use an FPU even if this file was not built for one. */
+    /* An Armv7-M program may use an FPU even if this file was not built for one. */
     if (__ARM_ARCH >= 7 && !(exception_return & RETURN_WITHOUT_FPU)) sp += FPU_STATE;
     pfc_interrupted at = {stacked[STACKED_LR], stacked[STACKED_PC], frame, sp, end};
     running.set_timer(pfc_sampler_record(running.sampler, &at));

@@ -67,6 +67,17 @@ TEST threads_handlers_and_fpu_frames_have_their_own_stacks(void)
     PASS();
 }
 
+TEST the_port_finds_the_stack_pointer_behind_every_frame(void)
+{
+    static const char *const flags[] = {"", "-U__ARM_FP"};
+    for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++)
+        ASSERT_SHELL(TOOLS "$BUILD/m4f/cc %s -c $ROOT/port/cortex-m/sampler.c -o port.o\n"
+                           "$BUILD/m4f/cc $SAMPLER/exception_frames.c port.o -o frames.elf\n"
+                           "$BUILD/m4f/run frames.elf",
+                     flags[i]);
+    PASS();
+}
+
 TEST a_full_buffer_is_reported(void)
 {
     ASSERT_SHELL(RUN_STACKS "has 'buffer was full for [0-9]{3} of [0-9]{3} samples' messages\n"
@@ -136,6 +147,7 @@ int main(int argc, char **argv)
     RUN_TEST(callers_get_their_shares_by_line_in_1_kib_on_the_microbit);
     RUN_TEST(captures_keep_out_of_the_programs_lines);
     RUN_TEST(threads_handlers_and_fpu_frames_have_their_own_stacks);
+    RUN_TEST(the_port_finds_the_stack_pointer_behind_every_frame);
     RUN_TEST(a_full_buffer_is_reported);
     RUN_TEST(gcc_gives_a_flat_profile);
     RUN_TEST(the_guide_works);

@@ -7,7 +7,7 @@
 
 enum { KIB = 1024 };
 
-static uint8_t memory[512 * KIB], file[160 * KIB], names[8 * KIB], text[64 * KIB];
+static uint8_t memory[1024 * KIB], file[160 * KIB], names[8 * KIB], text[64 * KIB];
 
 /* A limit counts only if its message has `cause`. */
 static pfc_status load(const pfc_sink *out, const char *cause)

@@ -16,7 +16,7 @@ for mode in probe line; do
     trace deeper-$mode maze-$mode 104 120
 done
 
-heading "gen"
+heading
 for mode in probe line; do duel_on "stacks 100 deep, by $mode" maze-$mode deep-$mode; done
 
 printf '\n| gen --memory-limit %sM | Time | Memory | Without a limit | Folded | Counts lost |\n' $LIMIT_MIB

@@ -14,11 +14,6 @@ stamp() {
     sed 's/^/[12:00:00.000] /'
 }
 
-# alone JOB COMMAND: a row with no peer.
-alone() {
-    measure "$2" | awk -v job="$1" '{ printf "| %s | %.3f s, %.0f MiB | | | |\n", job, $1, $2 }'
-}
-
 # counters FOLDER KIND BOOTS...: for the run of run_stb that the folder holds.
 counters() (
     cd "$1"
@@ -37,7 +32,7 @@ record() (
     mkdir -p "$1" && cd "$1" && "${@:2}" >/dev/null && touch done
 )
 
-heading 'Console logs'
+heading
 record coverage run_stb m3 images 150 $MCDC
 counters coverage coverage 1 1000 10000
 record bytes run_stb m3 images 150 $ONE_BYTE

@@ -24,7 +24,7 @@ fi
 [ -f patterns ] || build_patterns
 [ -f patterns.raw ] || run_patterns 1 25000 >patterns.raw
 
-heading "Heap dumps"
+heading
 for name in small tests patterns; do
     input="$name.raw --profiled-binary $name"
     size="$(profcodec check $name.raw | awk '/stacks/ { print $2 }') stacks"

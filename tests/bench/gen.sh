@@ -13,7 +13,7 @@ for mode in probe line; do
     [ -f long-$mode.perf ] || for _ in $(seq 250); do cat short-$mode.perf; done >long-$mode.perf
 done
 
-heading "gen"
+heading
 BY_LINE=--use-dwarf-correlation
 for input in every-{100,10,1}; do
     duel_on "stb, contexts by probe" images $input

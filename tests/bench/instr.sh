@@ -4,7 +4,7 @@
 . "$ROOT/tests/bench/instr_inputs.bash"
 
 tests="googletest, $(functions base.profdata)"
-heading "Counters of googletest"
+heading
 merge_race "merge 200 coverage files, $tests" coverage
 merge_race "merge 400 IR PGO files with value profiles, googletest" pgo
 merge_race "merge 60 indexed files, googletest" indexed
@@ -12,8 +12,8 @@ merge_race "merge raw files of $(ls programs | wc -l) programs that share functi
 merge_race "merge one raw file, $tests" coverage/0.profraw
 print_race "\`show --all-functions --counts\`, $tests" 'show --all-functions --counts base.profdata'
 print_race "\`overlap\`, $tests" 'overlap base.profdata test.profdata'
-library_race "$tests" base.profdata coverage/0.profraw
-library_race "googletest, $(functions indexed/0.profdata)" indexed/0.profdata
+race_in_process "$tests" base.profdata coverage/0.profraw
+race_in_process "googletest, $(functions indexed/0.profdata)" indexed/0.profdata
 
 printf '\n| IR PGO inputs | Time | Memory |\n|---|---|---|\n'
 for count in 1000 100000; do

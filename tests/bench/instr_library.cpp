@@ -1,16 +1,11 @@
-// The library beside LLVM's, on profiles in memory. For each job it prints the nanoseconds a
-// function of both, and the job's name.
+// Counters in our library and in LLVM's. Times are for one function.
 //   instr_library INDEXED [RAW]
 #include "profcodec/instr.h"
+#include "race.h"
 
 #include "llvm/ProfileData/InstrProfReader.h"
 #include "llvm/ProfileData/InstrProfWriter.h"
-#include "llvm/Support/MemoryBuffer.h"
 
-#include <algorithm>
-#include <cstdio>
-#include <ctime>
-#include <functional>
 #include <numeric>
 #include <random>
 
@@ -21,51 +16,27 @@ struct Key {
     uint64_t hash;
 };
 
-// Returns a sum of what it read, or a size of what it wrote, on which both sides must agree.
-using Job = std::function<uint64_t()>;
-
-static void race(const char *name, size_t functions, const Job &ours, const Job &theirs)
-{
-    double best[2] = {1e18, 1e18};
-    std::clock_t end = std::clock() + CLOCKS_PER_SEC / 4;
-    for (int round = 0; round < 2 || std::clock() < end; round++) {
-        uint64_t results[2];
-        for (int side = 0; side < 2; side++) {
-            std::clock_t start = std::clock();
-            results[side] = side ? theirs() : ours();
-            double seconds = double(std::clock() - start) / CLOCKS_PER_SEC;
-            best[side] = std::min(best[side], seconds * 1e9 / double(functions));
-        }
-        if (results[0] != results[1]) std::abort();
-    }
-    std::printf("%.1f %.1f %s\n", best[0], best[1], name);
-}
+// Each job returns a sum of what it read, or the size of what it wrote.
 
 // Both sides write here, so that neither is timed on growing it.
 static std::string output;
 
+static pfc_sink empty_output()
+{
+    static uint8_t buffer[1 << 14];
+    auto append = [](void *, const uint8_t *data, size_t size) {
+        output.append(reinterpret_cast<const char *>(data), size);
+        return true;
+    };
+    pfc_sink out;
+    pfc_sink_init(&out, buffer, sizeof buffer, append, nullptr);
+    output.clear();
+    return out;
+}
+
 // ---- Ours ----
 
 static pfc_error err;
-
-static void require(pfc_status status)
-{
-    if (status != PFC_OK) std::abort();
-}
-
-static pfc_arena empty_arena()
-{
-    constexpr size_t size = size_t(1) << 30;
-    static void *memory = std::malloc(size);
-    pfc_arena arena;
-    pfc_arena_init(&arena, memory, size);
-    return arena;
-}
-
-static pfc_bytes bytes_of(llvm::StringRef text)
-{
-    return {text.bytes_begin(), text.size()};
-}
 
 static uint64_t sum_of(const pfc_instr_record &record)
 {
@@ -77,11 +48,11 @@ static uint64_t sum_of(const pfc_instr_record &record)
 static uint64_t find_all(pfc_instr_index index, const std::vector<Key> &keys, bool hashes_names)
 {
     pfc_arena arena = empty_arena();
-    if (hashes_names) require(pfc_instr_hash_names(&index, &arena, &err));
+    if (hashes_names) require(!pfc_instr_hash_names(&index, &arena, &err));
     uint64_t sum = 0;
     for (const Key &key : keys) {
         pfc_instr_record record;
-        require(pfc_instr_find(&index, bytes_of(key.name), key.hash, &record, &err));
+        require(!pfc_instr_find(&index, bytes_of(key.name), key.hash, &record, &err));
         sum += sum_of(record);
     }
     return sum;
@@ -100,16 +71,10 @@ static uint64_t load(const MemoryBuffer &file)
 {
     pfc_arena arena = empty_arena();
     pfc_instr_profile profile;
-    require(pfc_instr_load(&profile, bytes_of(file.getBuffer()), nullptr, &arena, &err));
+    require(!pfc_instr_load(&profile, bytes_of(file.getBuffer()), nullptr, &arena, &err));
     uint64_t sum = 0;
     for (uint32_t i = 0; i < profile.record_count; i++) sum += sum_of(profile.records[i]);
     return sum;
-}
-
-static bool append(void *, const uint8_t *data, size_t size)
-{
-    output.append(reinterpret_cast<const char *>(data), size);
-    return true;
 }
 
 static uint64_t double_and_write(const MemoryBuffer &file)
@@ -118,16 +83,13 @@ static uint64_t double_and_write(const MemoryBuffer &file)
     pfc_instr_profile profile;
     pfc_instr_merger *merger = pfc_instr_merger_new(&arena, {100, 10000});
     for (uint32_t origin = 0; origin < 2; origin++) {
-        require(pfc_instr_load(&profile, bytes_of(file.getBuffer()), nullptr, &arena, &err));
-        require(pfc_instr_merge(merger, &profile, 1, origin, &err));
+        require(!pfc_instr_load(&profile, bytes_of(file.getBuffer()), nullptr, &arena, &err));
+        require(!pfc_instr_merge(merger, &profile, 1, origin, &err));
     }
-    require(pfc_instr_merger_finish(merger, &profile, &arena));
+    require(!pfc_instr_merger_finish(merger, &profile, &arena));
     uint32_t version = pfc_llvm_release_of(PFC_LLVM_DEFAULT)->indexed_version;
-    uint8_t buffer[1 << 14];
-    pfc_sink out;
-    pfc_sink_init(&out, buffer, sizeof buffer, append, nullptr);
-    output.clear();
-    require(pfc_instr_write(&profile, version, &arena, &out));
+    pfc_sink out = empty_output();
+    require(!pfc_instr_write(&profile, version, &arena, &out));
     return output.size();
 }
 
@@ -177,11 +139,6 @@ static uint64_t double_and_write_with_llvm(const MemoryBuffer &file)
     return output.size();
 }
 
-static std::unique_ptr<MemoryBuffer> read_file(const char *path)
-{
-    return llvm::cantFail(llvm::errorOrToExpected(MemoryBuffer::getFile(path)));
-}
-
 int main(int argc, char **argv)
 {
     auto file = read_file(argv[1]);
@@ -191,10 +148,10 @@ int main(int argc, char **argv)
     for (const auto &record : *reader) keys.push_back({record.Name.str(), record.Hash});
     std::shuffle(keys.begin(), keys.end(), std::mt19937(1));
     pfc_instr_index index;
-    require(pfc_instr_open(&index, bytes_of(file->getBuffer()), &err));
+    require(!pfc_instr_open(&index, bytes_of(file->getBuffer()), &err));
 
     // Each function is looked up once, in random order, and hashing the names is part of the time.
-    const Job get_counts = [&] { return find_with_llvm(*reader, keys); };
+    auto get_counts = [&] { return find_with_llvm(*reader, keys); };
     race(
         "`pfc_instr_find` alone", keys.size(), [&] { return find_all(index, keys, false); },
         get_counts);

@@ -19,15 +19,6 @@ print_race() {
     profcodec $2 | cmp - output
 }
 
-# library_race SUBJECT INDEXED [RAW]: times are for one function.
-library_race() {
-    local program=$BUILD/bench/instr_library source=$ROOT/tests/bench/instr_library.cpp
-    [ "$program.o" -nt "$source" ] && [ "$program.o" -nt "$ROOT/include/profcodec/instr.h" ] ||
-        clang++-22 -O2 -w -I"$ROOT/include" $(llvm-config-22 --cxxflags) -c "$source" -o "$program.o"
-    clang++-22 -fuse-ld=lld "$program.o" "$BUILD/libprofcodec.a" \
-        $(llvm-config-22 --ldflags --libs) -o "$program"
-    "$program" "${@:2}" | while read -r ours theirs job; do
-        awk -v job="$job, $1" -v ours="$ours" -v theirs="$theirs" 'BEGIN {
-            printf "| Counters: %s | %.0f ns | %.0f ns | %.1fx | |\n", job, ours, theirs, theirs / ours }'
-    done
-}
+# race_in_process SUBJECT INDEXED [RAW]
+race_in_process() { library_race "Counters library: %s, $1" "${@:2}"; }
+link_library instr

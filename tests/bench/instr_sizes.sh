@@ -57,7 +57,7 @@ if [ ! -f inputs.done ]; then
     touch inputs.done
 fi
 
-heading "Counters of other programs"
+heading
 for size in small usual large; do
     of=$(functions $size/indexed/0)
     count=$(ls $size/raw | wc -l)
@@ -70,7 +70,7 @@ for size in small usual large; do
     print_race "\`show\` of all counts and call targets in a raw file, $of" \
         "show --all-functions --counts --ic-targets $size/raw/0"
     print_race "\`overlap\`, $of" "overlap $size/indexed/0 $size/indexed/1"
-    library_race "$of" $size/indexed/0 $size/raw/0
+    race_in_process "$of" $size/indexed/0 $size/raw/0
 done
 of=$(functions usual/indexed/0)
 merge_race "merge 20 raw files with \`--binary-file\`, $of" binary --binary-file=binary.program

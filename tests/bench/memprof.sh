@@ -5,17 +5,7 @@
 . "$ROOT/tests/fixtures/memprof/tools.sh"
 . "$ROOT/tests/fixtures/dumps/record.sh"
 
-SOURCE=$ROOT/tests/bench/memprof_library.cpp
-[ library.o -nt "$SOURCE" ] && [ library.o -nt "$ROOT/include/profcodec/memprof_build.h" ] ||
-    clang++-22 -O2 -isystem $(llvm-config-22 --includedir) -I"$ROOT/include" -c "$SOURCE" -o library.o
-clang++-22 library.o "$BUILD/libprofcodec.a" $(llvm-config-22 --ldflags --libs) -o library
-
-# in_process JOB ARGUMENT...: a row for both libraries, timed in one process.
-in_process() {
-    ./library "${@:2}" | awk -v job="$1" '{
-        format = $1 < 1e-4 ? "%.0f ns" : "%.2f ms"; scale = $1 < 1e-4 ? 1e9 : 1e3
-        printf "| %s | " format " | " format " | %.1fx | |\n", job, $1 * scale, $2 * scale, $2 / $1 }'
-}
+link_library memprof
 
 # real NAME SEED ROUNDS: the indexed profile of one run of patterns.cpp.
 real() {
@@ -26,7 +16,7 @@ real() {
     rm run.raw
 }
 
-heading "MemProf"
+heading
 for contexts in 80 800 8000; do
     [ -f $contexts.yaml ] || random_yaml 1 $contexts 0 40 >$contexts.yaml
     size="$contexts contexts"
@@ -39,8 +29,8 @@ for contexts in 80 800 8000; do
     race "MemProf: show V3, $size" "profcodec show --memory v3" "llvm-profdata-22 show --memory v3"
 done
 for version in 2 3; do
-    in_process "MemProf library: read a V$version record, $size of random walks" look-up v$version
-    in_process "MemProf library: build and write V$version, $size of random walks" write v3 $version
+    library_race "MemProf library: read a V$version record, $size of random walks" look-up v$version
+    library_race "MemProf library: build and write V$version, $size of random walks" write v3 $version
 done
 
 # llvm-profdata drops the heap data of an indexed input, so the peer here is LLVM's library.
@@ -53,8 +43,8 @@ for rounds in 3 100 1500; do
             "./library merge $rounds.v$to $to $from"
     done
     for version in 2 3; do
-        in_process "MemProf library: read a V$version record, $size" look-up $rounds.v$version
-        in_process "MemProf library: build and write V$version, $size" write $rounds.v3 $version
+        library_race "MemProf library: read a V$version record, $size" look-up $rounds.v$version
+        library_race "MemProf library: build and write V$version, $size" write $rounds.v3 $version
     done
 done
 

@@ -3,41 +3,14 @@
 //   write FILE VERSION         Prints the seconds that each takes to build and write its records.
 //   merge OUT VERSION FILE...  Sums indexed files with LLVM's library, which its tool cannot do.
 #include "profcodec/memprof_build.h"
+#include "race.h"
 
-#include <algorithm>
-#include <chrono>
-#include <cstdio>
 #include <llvm/ProfileData/InstrProfReader.h>
 #include <llvm/ProfileData/InstrProfWriter.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <random>
 
 using namespace llvm;
 using namespace llvm::memprof;
-
-static void require(bool holds)
-{
-    if (!holds) abort();
-}
-
-// The sides take turns for half a second, and must agree. Prints the best time of each.
-template <typename Ours, typename Theirs> static void race(size_t items, Ours ours, Theirs theirs)
-{
-    double best[2] = {1e9, 1e9}, spent = 0;
-    auto time = [&](int side, auto job) {
-        auto start = std::chrono::steady_clock::now();
-        auto result = job();
-        std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-        best[side] = std::min(best[side], taken.count());
-        spent += taken.count();
-        return result;
-    };
-    while (spent < 0.5) {
-        auto result = time(0, ours);
-        require(result == time(1, theirs));
-    }
-    std::printf("%g %g\n", best[0] / double(items), best[1] / double(items));
-}
 
 struct Input {
     std::unique_ptr<IndexedInstrProfReader> reader;
@@ -114,7 +87,7 @@ static void race_look_ups(const Input &input)
         return sum;
     };
     race(
-        functions.size(), [&] { return sum_all(input.profile); },
+        "", functions.size(), [&] { return sum_all(input.profile); },
         [&] { return sum_all(*input.reader); });
 }
 
@@ -204,7 +177,9 @@ static std::string write_ours(const AllMemProfData &all, int version)
 static void race_writers(const Input &input, int version)
 {
     const AllMemProfData all = input.reader->getAllMemProfData();
-    race(1, [&] { return write_ours(all, version); }, [&] { return write_theirs(all, version); });
+    race(
+        "", 1, [&] { return write_ours(all, version); },
+        [&] { return write_theirs(all, version); });
 }
 
 // ---- Merging ----

@@ -36,7 +36,29 @@ race() {
             job, $1, $2, $3, $4, $3 / $1, $4 / $2 }'
 }
 
-# heading TITLE: starts a table.
+# alone JOB COMMAND: a row for a job that LLVM cannot do.
+alone() {
+    measure "$2" | awk -v job="$1" '{ printf "| %s | %.3f s, %.0f MiB | | | |\n", job, $1, $2 }'
+}
+
+# link_library NAME: makes ./library of NAME_library.cpp, with our library and LLVM's.
+link_library() {
+    local source=$ROOT/tests/bench/$1_library.cpp
+    [ -f library.o ] && [ -z "$(find "$source" "${source%/*}/race.h" "$ROOT/include" -newer library.o)" ] ||
+        clang++-22 -O2 -w -I"$ROOT/include" $(llvm-config-22 --cxxflags) -c "$source" -o library.o
+    clang++-22 -fuse-ld=lld library.o "$BUILD/libprofcodec.a" $(llvm-config-22 --ldflags --libs) -o library
+}
+
+# library_race JOB ARGUMENT...: a row for each race that ./library runs. Its name replaces %s in JOB.
+library_race() {
+    ./library "${@:2}" | while read -r ours theirs name; do
+        awk -v job="${1/\%s/$name}" -v ours="$ours" -v theirs="$theirs" 'BEGIN {
+            format = ours < 1e-4 ? "%.0f ns" : "%.2f ms"; scale = ours < 1e-4 ? 1e9 : 1e3
+            printf "| %s | " format " | " format " | %.1fx | |\n",
+                job, ours * scale, theirs * scale, theirs / ours }'
+    done
+}
+
 heading() {
-    printf '\n| %s | profcodec | LLVM 22 | Speed | Memory |\n|---|---|---|---|---|\n' "$1"
+    printf '\n| Job | profcodec | LLVM 22 | Speed | Memory |\n|---|---|---|---|---|\n'
 }

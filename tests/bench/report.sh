@@ -47,8 +47,8 @@ compare() {
     read -r merge mib < <(measure "profcodec merge $3 -o merged")
     for output in $2; do
         read -r seconds mib < <(measure "profcodec report ${*:3} -o report.$output")
-        awk -v job="Report $1 as .$output" "BEGIN {
-            printf \"| %s (%.2f times merge's time) | %.3f s, %.0f MiB | - | - | - |\\n\",
+        awk -v job="Report: $1 as .$output" "BEGIN {
+            printf \"| %s (%.2f times merge's time) | %.3f s, %.0f MiB | | | |\\n\",
                 job, $seconds / $merge, $seconds, $mib }"
     done
 }
@@ -60,7 +60,7 @@ sample large
 [ -f ../dumps/tests.raw ] || bash "$ROOT/tests/bench/dumps.sh" >/dev/null
 profcodec merge ../dumps/tests.raw --binary-file ../dumps/tests -o googletest.profdata
 
-heading Reports
+heading
 compare '500 heap contexts' svg tiny.profdata --binary-file tiny
 compare '50,000 heap contexts' 'txt svg folded pb.gz' small.profdata --binary-file small
 compare '500,000 heap contexts' 'txt svg folded pb.gz' large.profdata --binary-file large

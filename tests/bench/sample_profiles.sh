@@ -23,14 +23,18 @@ use_pair() {
 # job NAME VERB ARGUMENT...
 job() { race "Samples: $1, $title" "profcodec $2 --sample ${*:3}" "llvm-profdata-22 $2 --sample ${*:3}"; }
 
+in_process() { library_race "Samples library: %s, $title" "$a.txt" "$a.ext"; }
+link_library sample
+
 main_jobs() {
     job 'merge two text files' merge "$a.txt" "$b.txt" -o out
     job 'merge two extbinary files' merge "$a.ext" "$b.ext" -o out
     job '`overlap`' overlap "$a.ext" "$b.ext"
     job '`show --hot-func-list`' show --hot-func-list "$a.ext"
+    [ "$scale" = 10 ] || in_process
 }
 
-heading 'Sample profiles'
+heading
 use_pair small '500 contexts' names=fewer-names functions=550 frames=12 strays=10
 main_jobs
 for scale in ${SCALES:-1}; do

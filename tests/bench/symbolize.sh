@@ -23,7 +23,7 @@ compare() {
         "llvm-symbolizer-22 --verbose --no-demangle --obj $1.bare $input"
 }
 
-heading Symbolizer
+heading
 for program in small libubsan libasan libasan-zlib; do
     compare $program $program.addresses ascending
 done

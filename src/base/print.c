@@ -26,20 +26,24 @@ static uint32_t take_four_digits(uint64_t *value)
     return bottom % 10000;
 }
 
-/* Straight into the buffer, which has room. */
+/* Up to eight digits, straight into the buffer, which has room for eight. Each step halves the
+ * groups of digits in a word, dividing by multiplying, so that no branch depends on the length. */
 static void put_short_decimal(pfc_sink *out, uint32_t value)
 {
-    size_t size = (size_t)1 + (value >= 10) + (value >= 100) + (value >= 1000) + (value >= 10000);
-    for (uint32_t high = value / 100000; high; high /= 10) size++;
-    out->position += size;
-    out->used += size;
-    for (uint8_t *at = out->buffer + out->used; size--; value /= 10)
-        *--at = (uint8_t)('0' + value % 10);
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    uint64_t digits = tens | (twos - tens * 10) << 8;
+    size_t zeros = (size_t)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    pfc_store_u64(out->buffer + out->used, (digits | 0x3030303030303030) >> 8 * zeros);
+    out->position += 8 - zeros;
+    out->used += 8 - zeros;
 }
 
 void pfc_put_decimal(pfc_sink *out, uint64_t value)
 {
-    if (PFC_FOR_SPEED && value <= UINT32_MAX && out->capacity - out->used >= 10) {
+    if (PFC_FOR_SPEED && value < 100000000 && out->capacity - out->used >= 8) {
         put_short_decimal(out, (uint32_t)value);
         return;
     }

@@ -1,5 +1,6 @@
 #include "base/arithmetic.h"
 #include "base/paths.h"
+#include "base/print.h"
 #include "base/scan.h"
 #include "base/sort.h"
 #include "base/strings.h"
@@ -175,6 +176,26 @@ TEST strings_that_share_a_hash_do_not_queue_for_keys(void)
     PASS();
 }
 
+TEST decimals_of_every_length(void)
+{
+    uint8_t buffer[48];
+    uint64_t power = 1;
+    for (size_t zeros = 1; zeros < 20; zeros++) {
+        pfc_sink out = SINK_IN(buffer);
+        power *= 10;
+        pfc_put_decimal(&out, power - 1);
+        pfc_put_decimal(&out, power);
+        ASSERT_EQ(2 * zeros + 1, out.used);
+        for (size_t at = 0; at < out.used; at++)
+            ASSERT_EQ(at < zeros ? '9' : at == zeros ? '1' : '0', buffer[at]);
+    }
+    pfc_sink out = SINK_IN(buffer);
+    pfc_put_decimal(&out, 0);
+    pfc_put_decimal(&out, 12345678);
+    ASSERT_BYTES(TEXT("012345678"), contents_of(&out));
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -192,5 +213,6 @@ int main(int argc, char **argv)
     RUN_TEST(arithmetic_saturates);
     RUN_TEST(lines_read_the_same_however_they_were_saved);
     RUN_TEST(strings_that_share_a_hash_do_not_queue_for_keys);
+    RUN_TEST(decimals_of_every_length);
     GREATEST_MAIN_END();
 }

@@ -44,23 +44,6 @@ static void put_lines(pfc_sink *out, const pfc_sample_order *order, const pfc_sa
     PFC_PUT(out, "}\n");
 }
 
-static inline void fetch_name(const pfc_sample_profile *profile, uint32_t id, bool with_text)
-{
-    const pfc_sample_name *name = name_at(profile, id);
-    PFC_PREFETCH(name);
-    if (with_text) fetch_text(name->text);
-}
-
-static void fetch_names(const pfc_sample_profile *profile, uint32_t node, bool with_text)
-{
-    const pfc_sample_body *body = node < node_count(profile) ? body_at(profile, node) : NULL;
-    if (!body) return;
-    fetch_name(profile, node_at(profile, node)->name, with_text);
-    for (uint32_t at = 0; at < body->record_count; at++)
-        if (body->records[at].kind != PFC_SAMPLE_LINE)
-            fetch_name(profile, body->records[at].name, with_text);
-}
-
 /* A frame of each at a time, so that their waits overlap. */
 void cli_fetch_sample_keys(const pfc_sample_profile *profile, const uint32_t *functions,
                            uint32_t count, uint32_t at)
@@ -85,11 +68,7 @@ void cli_fetch_sample_keys(const pfc_sample_profile *profile, const uint32_t *fu
 static void put_body(pfc_sink *out, const pfc_sample_order *order, uint32_t node, size_t indent)
 {
     const pfc_sample_body *body = body_at(order->profile, node);
-    /* Without contexts, files are in the order of printing, and so the next nodes come next. */
-    if (!order->profile->has_contexts) {
-        fetch_names(order->profile, node + 4, false);
-        fetch_names(order->profile, node + 2, true);
-    }
+    fetch_next_names(order->profile, node);
     uint32_t lines = pfc_sample_count_lines(body);
     PFC_PUT(out, ": ");
     if (body->checksum) {

@@ -51,6 +51,32 @@ static inline void fetch_records(const pfc_sample_body *body)
         PFC_PREFETCH(&body->records[at]);
 }
 
+static inline void fetch_name(const pfc_sample_profile *profile, uint32_t id, bool with_text)
+{
+    const pfc_sample_name *name = name_at(profile, id);
+    PFC_PREFETCH(name);
+    if (with_text) fetch_text(name->text);
+}
+
+static inline void fetch_names(const pfc_sample_profile *profile, uint32_t node, bool with_text)
+{
+    const pfc_sample_body *body = node < node_count(profile) ? body_at(profile, node) : NULL;
+    if (!body) return;
+    fetch_name(profile, node_at(profile, node)->name, with_text);
+    for (uint32_t at = 0; at < body->record_count; at++)
+        if (body->records[at].kind != PFC_SAMPLE_LINE)
+            fetch_name(profile, body->records[at].name, with_text);
+}
+
+/* For a loop that prints `node`. Without contexts, files are in the order of printing, and so the
+ * next nodes come next. */
+static inline void fetch_next_names(const pfc_sample_profile *profile, uint32_t node)
+{
+    if (!PFC_FOR_SPEED || profile->has_contexts) return;
+    fetch_names(profile, node + 4, false);
+    fetch_names(profile, node + 2, true);
+}
+
 /* For a loop over all nodes, upwards or downwards: starts fetching what it will need soon. */
 static inline void fetch_ahead(const pfc_sample_profile *profile, uint32_t node, int direction)
 {

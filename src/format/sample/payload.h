@@ -19,6 +19,7 @@ typedef struct pfc_sample_decoder {
     pfc_sample_reading *reading;
     pfc_sample_profile *profile;
     pfc_id_table names, contexts;
+    pfc_bytes *deferred; /* If not NULL, the text of each name whose id is still PFC_NONE. */
     bool keys_are_contexts, has_vtables;
     pfc_array levels;
     pfc_bytes offsets; /* The offset table of the next section of functions, if it has one. */

@@ -1,4 +1,5 @@
 #include "base/arithmetic.h"
+#include "base/scan.h"
 #include "coding/md5.h"
 #include "format/sample/payload.h"
 #include "format/sample/text.h"
@@ -63,10 +64,27 @@ static inline uint32_t read_index(pfc_cursor *in, const pfc_id_table *table, con
     return PFC_NONE;
 }
 
+static uint32_t intern_deferred(const decoder *self, uint32_t index)
+{
+    return self->names.ids[index] =
+               pfc_sample_intern_name(self->profile, pfc_sample_parse_name(self->deferred[index]));
+}
+
+static inline uint32_t id_of_name(const decoder *self, uint32_t index)
+{
+    if (index == PFC_NONE) return index;
+    uint32_t id = self->names.ids[index];
+    return id == PFC_NONE && self->deferred ? intern_deferred(self, index) : id;
+}
+
+static inline uint32_t read_name_index(const decoder *self, pfc_cursor *in)
+{
+    return read_index(in, &self->names, "name {} is outside the table of {}");
+}
+
 static inline uint32_t read_name(const decoder *self, pfc_cursor *in)
 {
-    uint32_t index = read_index(in, &self->names, "name {} is outside the table of {}");
-    return index == PFC_NONE ? index : self->names.ids[index];
+    return id_of_name(self, read_name_index(self, in));
 }
 
 static const pfc_id_table *keys_of(const decoder *self)
@@ -82,9 +100,9 @@ static uint32_t read_key(const decoder *self, pfc_cursor *in)
 static uint32_t node_of_key(const decoder *self, uint32_t key)
 {
     if (key == PFC_NONE) return key;
-    uint32_t id = keys_of(self)->ids[key];
-    if (self->keys_are_contexts) return id;
-    return pfc_sample_callee(self->profile, PFC_SAMPLE_ROOT, (pfc_sample_site){0}, id);
+    if (self->keys_are_contexts) return self->contexts.ids[key];
+    return pfc_sample_callee(self->profile, PFC_SAMPLE_ROOT, (pfc_sample_site){0},
+                             id_of_name(self, key));
 }
 
 static pfc_id_table start_table(const decoder *self, pfc_cursor *in, const char *what)
@@ -132,9 +150,29 @@ static void read_texts(const decoder *self, pfc_cursor *in, uint32_t *ids, uint3
     }
 }
 
+/* A look-up uses few of the names, so it hashes at first only those that may be the wanted one. */
+static bool defer_names(decoder *self, pfc_cursor *in)
+{
+    if (self->reading->wanted == PFC_NONE || self->keys_are_contexts) return false;
+    pfc_bytes wanted =
+        name_at(self->profile, node_at(self->profile, self->reading->wanted)->name)->text;
+    if (!wanted.data) return false;
+    self->deferred = PFC_NEW_RAW(self->reading->scratch, pfc_bytes, self->names.count);
+    if (!self->deferred) pfc_fail(in, PFC_NO_SPACE, NULL);
+    for (uint32_t at = 0; self->deferred && at < self->names.count && pfc_ok(in); at++) {
+        pfc_bytes text = self->deferred[at] = pfc_read_string(in, "name");
+        self->names.ids[at] = PFC_NONE;
+        if (pfc_bytes_equal(text, wanted) || (text.size && pfc_is_digit(text.data[0])))
+            intern_deferred(self, at);
+    }
+    return true;
+}
+
 static void read_names(decoder *self, pfc_cursor *in, uint32_t flags)
 {
     self->names = start_table(self, in, "names");
+    self->deferred = NULL;
+    if (!(flags & (PFC_NAMES_FIXED_MD5 | PFC_NAMES_MD5)) && defer_names(self, in)) return;
     pfc_sample_expect(self->profile, self->names.count, 0, 0);
     for (uint32_t at = 0; at < self->names.count && is_well(self->reading, in);) {
         if (flags & (PFC_NAMES_FIXED_MD5 | PFC_NAMES_MD5)) {
@@ -340,14 +378,18 @@ static void read_metadata(decoder *self, pfc_cursor *in, uint32_t flags)
     if (flags & PFC_METADATA_CHECKSUMS) self->profile->is_probe_based = true;
     self->reading->features |= feature_if(flags & PFC_METADATA_ATTRIBUTES, PFC_USES_ATTRIBUTES);
     while (pfc_left(in) && is_well(self->reading, in)) {
-        read_metadata_of(self, in, node_of_key(self, read_key(self, in)), flags);
+        /* A name that is still deferred belongs to no function that was read. */
+        uint32_t key = read_key(self, in);
+        if (key != PFC_NONE && keys_of(self)->ids[key] == PFC_NONE) key = PFC_NONE;
+        read_metadata_of(self, in, node_of_key(self, key), flags);
         for (level *caller; (caller = innermost(self, in)) != NULL;) {
             if (caller->inlinees_left-- == 0) {
                 self->levels.count--;
                 continue;
             }
             pfc_sample_site site = read_site(in);
-            uint32_t name = read_name(self, in);
+            uint32_t index = read_name_index(self, in);
+            uint32_t name = caller->node == PFC_NONE ? PFC_NONE : id_of_name(self, index);
             uint32_t node = pfc_sample_find_child(self->profile, caller->node, site, name, true);
             read_metadata_of(self, in, node, flags);
         }

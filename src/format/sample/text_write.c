@@ -127,6 +127,7 @@ static void put_function(pfc_sink *out, const pfc_sample_order *order, uint32_t 
     size_t level = 0;
     do {
         if (!walk.is_leaving) {
+            fetch_next_names(profile, walk.node);
             put_heading(out, profile, walk.node, level++);
             put_lines(out, order, walk.node, level);
             continue;

@@ -75,6 +75,23 @@ TEST look_up_decodes_only_its_function(void)
     PASS();
 }
 
+TEST look_up_finds_the_names_and_metadata_that_it_needs(void)
+{
+#define WANTED "b:9:1\n 1: 4 c:3 a:1\n 2: d:5\n  1: 5\n  !CFGChecksum: 8\n !CFGChecksum: 7\n"
+    rig self;
+    uint32_t node;
+    ASSERT_STATUS(PFC_OK, load(&self, TEXT("a:2:1\n 1: e:2\n  1: 2 f:1\n  !CFGChecksum: 6\n"
+                                           " !CFGChecksum: 5\n" WANTED)));
+    pfc_bytes file = encode(&self, (pfc_sample_encoding){EXTBINARY}, 0);
+    ASSERT_STATUS(PFC_OK, look_up(&self, file, TEXT("b"), &node));
+    ASSERT_BYTES(TEXT(WANTED), text_of(&self));
+    /* The low half of the MD5 of "b". */
+    ASSERT_STATUS(PFC_OK, look_up(&self, file, TEXT("17019013823989803922"), &node));
+    ASSERT_BYTES(TEXT(WANTED), text_of(&self));
+    ASSERT_STATUS(PFC_NOT_FOUND, look_up(&self, file, TEXT("e"), &node));
+    PASS();
+}
+
 /* clang-format off */
 static const uint8_t handmade[] = {
     0x84, 0xe4, 0xd0, 0xb1, 0xf4, 0xc9, 0x94, 0xa8, 0x53, 103, LE64(4),
@@ -246,6 +263,7 @@ int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
     RUN_TEST(look_up_decodes_only_its_function);
+    RUN_TEST(look_up_finds_the_names_and_metadata_that_it_needs);
     RUN_TEST(unknown_sections_are_skipped_and_indices_checked);
     RUN_TEST(sections_cannot_multiply_the_work);
     RUN_TEST(sums_past_64_bits_do_not_wrap);

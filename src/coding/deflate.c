@@ -33,7 +33,9 @@ typedef struct deflater {
     search_limits limits;
     uint32_t *newest; /* By hash: the last position that had it, or 0. */
     uint32_t *older;  /* By position in the window: the one before with the same hash. */
-    uint16_t *turns;  /* By position in the window: one more than that one's, wrapping. */
+    /* By position in the window: one more than that one's, wrapping. So the difference of two is
+     * how many steps apart they are in their chain, which a search that leaps cannot count. */
+    uint16_t *turns;
     /* Where zlib's buffer of two windows would start. It can neither match at or before that, nor
      * store a block that starts before it. */
     uint32_t base;
@@ -72,7 +74,14 @@ static inline uint32_t common_length(const uint8_t *a, const uint8_t *b, uint32_
     return length;
 }
 
-/* The longest match at `at` that is longer than `to_beat`, or one of length 0. */
+/* The longest match at `at` that is longer than `to_beat`, or one of length 0.
+ *
+ * zlib tries the positions that start with the same three bytes, newest first, and in mangled names
+ * these are many. But a longer match also has the three bytes at `shift`, the last of which is the
+ * one that the best match lacks, and their chain is often shorter. `scout` walks it, a step for
+ * each of zlib's. Once it is ahead and at a position that starts right, the search leaps there.
+ * What it leaps over could not have won, and still counts against `tries`, so the result is zlib's.
+ */
 static match find_match(const deflater *z, uint32_t at, uint32_t candidate, uint32_t to_beat)
 {
     match best = {0, 0};
@@ -84,8 +93,6 @@ static match find_match(const deflater *z, uint32_t at, uint32_t candidate, uint
     uint32_t too_old = at > MAX_DISTANCE ? at - MAX_DISTANCE : 0;
     const uint8_t *here = z->text + at;
     if (to_beat < PFC_MIN_MATCH) to_beat = PFC_MIN_MATCH - 1;
-    /* A longer match also has the three bytes that end just past `to_beat`. Their chain, `scout`,
-     * is walked beside zlib's, which can leap to wherever the scout has come. */
     uint32_t shift = 0, scout = 0;
     for (uint16_t turn = z->turns[at % WINDOW];;) {
         const uint8_t *there = z->text + candidate;
@@ -99,8 +106,12 @@ static match find_match(const deflater *z, uint32_t at, uint32_t candidate, uint
         }
         uint32_t next = z->older[candidate % WINDOW];
         if (next <= too_old || (uint16_t)(turn - z->turns[next % WINDOW]) > tries) break;
+        /* Positions past `at` are in no chain yet, so the scout would miss a nearer match. */
         if (to_beat >= PFC_MIN_MATCH && at - next >= to_beat) {
-            if (shift != to_beat - 2) scout = *chain_of(z, here + (shift = to_beat - 2));
+            if (shift != to_beat - 2) {
+                shift = to_beat - 2;
+                scout = *chain_of(z, here + shift);
+            }
             if (scout <= too_old + shift) break;
             if (scout <= next + shift && memcmp(z->text + scout - shift, here, PFC_MIN_MATCH) == 0)
                 next = scout - shift;

@@ -1,10 +1,12 @@
 /* Every command that starts threads, under ThreadSanitizer, whose reports end it with status 66. */
 #include "support/shell.h"
 
-#define TOOLS                                                     \
-    ". $FIXTURES/sample/agree.sh; . $FIXTURES/memprof/tools.sh\n" \
-    "merges_alike() { profcodec merge -j 1 \"$@\" -o one\n"       \
-    "  $BUILD/tsan/profcodec merge -j 4 \"$@\" -o four; cmp one four; }\n"
+#define TOOLS                                                                                    \
+    ". $FIXTURES/sample/agree.sh; . $FIXTURES/memprof/tools.sh\n"                                \
+    "merges_alike() { profcodec merge -j 1 \"$@\" -o one\n"                                      \
+    "  $BUILD/tsan/profcodec merge -j 4 \"$@\" -o four; cmp one four; }\n"                       \
+    "prints_alike() { taskset -c $(taskset -pc $$ | grep -Eo '[0-9]+$') profcodec \"$@\" >one\n" \
+    "  $BUILD/tsan/profcodec \"$@\" >all; cmp one all; }\n"
 
 TEST counters_of_one_program_and_of_several(void)
 {
@@ -32,11 +34,27 @@ TEST heap_profiles(void)
 
 TEST samples(void)
 {
+    ASSERT_SHELL(
+        TOOLS
+        "make_pair 5 functions=3000; profcodec merge b.txt --compress-all-sections -o b\n"
+        "merges_alike a.txt b a.txt b.txt b a.txt\n"
+        "prints_alike overlap a.txt b\n"
+        "{ cat a.txt; echo ' 1: x'; } >bad\n"
+        "merges_alike a.txt bad b bad --failure-mode=all\n"
+        "refuses 'bad:[0-9]+: expected' $BUILD/tsan/profcodec overlap b bad; [ ! -s .stdout ]");
+    PASS();
+}
+
+/* 40,000 lines are enough for a second thread, and `wide` outgrows a worker's buffer. */
+TEST printing_samples(const char *settings)
+{
     ASSERT_SHELL(TOOLS
-                 "make_pair 5 functions=3000; profcodec merge b.txt --compress-all-sections -o b\n"
-                 "merges_alike a.txt b a.txt b.txt b a.txt\n"
-                 "$BUILD/tsan/profcodec overlap a.txt b >report\n"
-                 "profcodec overlap a.txt b | cmp report -");
+                 "make_pair 6 lines=20 %s\n"
+                 "{ echo wide:9999:1; seq -f ' %%g: 7 a_callee_with_a_long_name:7' 30000; } >c\n"
+                 "[ $(wc -l <a.txt) -gt 40000 ]; prints_alike show --hot-func-list a.txt\n"
+                 "cat c >>a.txt; prints_alike show --json a.txt\n"
+                 "refuses 'No space' $BUILD/tsan/profcodec show a.txt -o /dev/full",
+                 settings);
     PASS();
 }
 
@@ -48,5 +66,7 @@ int main(int argc, char **argv)
     RUN_TEST(counters_of_one_program_and_of_several);
     RUN_TEST(heap_profiles);
     RUN_TEST(samples);
+    RUN_TEST1(printing_samples, "functions=3000 levels=3");
+    RUN_TEST1(printing_samples, "functions=7000 frames=6 strays=20");
     GREATEST_MAIN_END();
 }

@@ -43,7 +43,8 @@ static inline pfc_names pfc_names_in(pfc_cursor in, pfc_arena *arena)
 bool pfc_names_next(pfc_names *names, pfc_bytes *name);
 
 /* Puts a block for `text`, the joined names. `compressed` is empty, or
- * pfc_deflate_new(text, PFC_EFFORT_BEST, ...) for the bytes that LLVM writes. */
+ * pfc_deflate_new(text, PFC_EFFORT_BEST, ...) for the bytes that LLVM writes. A stream that readers
+ * would refuse for growing too far is passed over for the text. */
 void pfc_put_name_block(pfc_sink *out, pfc_bytes text, pfc_bytes compressed);
 
 #endif

@@ -23,6 +23,21 @@ TEST a_large_profile_agrees(void)
     PASS();
 }
 
+/* Readers refuse what grows 256 times and past 16 MiB: one section, or all of them together. */
+TEST what_compresses_too_well_is_still_read(void)
+{
+    ASSERT_SHELL(
+        TOOLS "name() { head -c $1 /dev/zero | tr '\\0' $2; }\n"
+              "{ name 17M f; printf ':1:1\\n 1: 1\\n'; } >a.txt\n"
+              "profcodec merge a.txt --compress-all-sections -o one.ext\n"
+              "profcodec merge --text one.ext | cmp - a.txt\n"
+              "tail -c 9M a.txt >b.txt; name 9M s >symbols\n"
+              "profcodec merge b.txt --prof-sym-list=symbols --compress-all-sections -o two.ext\n"
+              "[ $(wc -c <two.ext) -lt 10000000 ]\n"
+              "same show --show-prof-sym-list two.ext");
+    PASS();
+}
+
 TEST renaming_and_symbol_lists_agree(void)
 {
     ASSERT_SHELL(TOOLS "make_pair 2 levels=2\n"
@@ -116,6 +131,7 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(random_profiles_agree_through_every_format_and_operation);
     RUN_TEST(a_large_profile_agrees);
+    RUN_TEST(what_compresses_too_well_is_still_read);
     RUN_TEST(renaming_and_symbol_lists_agree);
     RUN_TEST(hashed_names_match_their_text);
     RUN_TEST(saturation_and_checksums_warn_as_in_llvm);

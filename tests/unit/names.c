@@ -56,6 +56,23 @@ TEST blocks_are_written_as_the_format_says(void)
     PASS();
 }
 
+/* A sink that only counts reads neither the text nor the stream. */
+static size_t block_size(size_t text, size_t stream)
+{
+    pfc_sink counter = {0};
+    pfc_put_name_block(&counter, (pfc_bytes){blocks, text}, (pfc_bytes){blocks, stream});
+    return counter.position;
+}
+
+TEST a_stream_that_readers_would_refuse_is_not_written(void)
+{
+    enum { LARGE = 16 << 20 };
+    ASSERT_EQ(4 + 3 + 20000, block_size(LARGE, 20000));
+    ASSERT_EQ(4 + 1 + LARGE + 1, block_size(LARGE + 1, LARGE / 256));
+    ASSERT_EQ(4 + 3 + LARGE / 256 + 1, block_size(LARGE + 1, LARGE / 256 + 1));
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -64,5 +81,6 @@ int main(int argc, char **argv)
     RUN_TEST(names_come_from_every_block);
     RUN_TEST(a_cut_inside_a_block_is_truncation);
     RUN_TEST(blocks_are_written_as_the_format_says);
+    RUN_TEST(a_stream_that_readers_would_refuse_is_not_written);
     GREATEST_MAIN_END();
 }

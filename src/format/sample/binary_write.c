@@ -2,6 +2,7 @@
 #include "base/arithmetic.h"
 #include "base/strings.h"
 #include "coding/deflate.h"
+#include "coding/inflate.h"
 #include "format/magic.h"
 #include "format/sample/payload.h"
 
@@ -173,34 +174,52 @@ static void encode_ahead(const encoder *self, planned_section *section, pfc_aren
     pfc_arena_rewind(scratch, mark);
 }
 
-/* Learns the section's size, compressing it first if it is flagged so and not empty. */
-static bool measure(const encoder *self, planned_section *section, pfc_arena *scratch)
+static size_t size_of(const encoder *self, const planned_section *section)
+{
+    pfc_sink counter = {0};
+    put_section(&counter, self, section);
+    return counter.position;
+}
+
+/* `inflated` sums the plain sizes of the streams so far. A section stays plain if readers would
+ * refuse it, alone or as the end of the file; later sections only make the file longer. */
+static bool compress(const encoder *self, planned_section *section, uint64_t *inflated,
+                     pfc_arena *scratch)
+{
+    size_t size = section->plain_size = size_of(self, section);
+    if (size == 0) return true;
+    uint8_t *plain = PFC_NEW_RAW(scratch, uint8_t, size);
+    if (!plain) return false;
+    pfc_sink sink;
+    pfc_sink_init(&sink, plain, size, NULL, NULL);
+    put_section(&sink, self, section);
+    pfc_bytes stream = pfc_deflate_new((pfc_bytes){plain, size}, PFC_EFFORT_BEST, scratch);
+    pfc_discard(scratch, plain, size);
+    if (pfc_grows_too_far(stream.size, size) ||
+        pfc_grows_too_far(section->entry.offset + stream.size, *inflated + size)) {
+        section->entry.flags &= ~(uint32_t)PFC_SECTION_COMPRESSED;
+    } else {
+        section->stream = stream;
+        *inflated += size;
+    }
+    return stream.size != 0;
+}
+
+/* Learns the section's size, compressing it first if it is flagged so. */
+static bool measure(const encoder *self, planned_section *section, uint64_t *inflated,
+                    pfc_arena *scratch)
 {
     bool is_compressed = section->entry.flags & PFC_SECTION_COMPRESSED;
+    if (is_compressed && !compress(self, section, inflated, scratch)) return false;
     /* Texts are measured without being read, and are most of the bytes. Contexts are spelled out
      * whole, so deep ones take many times the room of their tree. */
     uint64_t type = section->entry.type;
     bool is_bulky =
         type == PFC_SAMPLE_NAMES || type == PFC_SAMPLE_SYMBOLS || type == PFC_SAMPLE_CONTEXTS;
-    if (!is_compressed && !is_bulky) {
+    if (is_compressed || is_bulky)
+        section->entry.size = size_of(self, section);
+    else
         encode_ahead(self, section, scratch);
-        return true;
-    }
-    pfc_sink sink = {0};
-    put_section(&sink, self, section);
-    if (is_compressed && sink.position) {
-        size_t size = section->plain_size = sink.position;
-        uint8_t *plain = PFC_NEW_RAW(scratch, uint8_t, size);
-        if (!plain) return false;
-        pfc_sink_init(&sink, plain, size, NULL, NULL);
-        put_section(&sink, self, section);
-        section->stream = pfc_deflate_new((pfc_bytes){plain, size}, PFC_EFFORT_BEST, scratch);
-        if (section->stream.size == 0) return false;
-        pfc_discard(scratch, plain, size);
-        sink = (pfc_sink){0};
-        put_section(&sink, self, section);
-    }
-    section->entry.size = sink.position;
     return true;
 }
 
@@ -254,14 +273,14 @@ void pfc_sample_put_extbinary(const pfc_sample_order *order, const pfc_sample_en
     planned_section table[MOST_SECTIONS] = {0};
     pfc_sink counter = {0};
     put_header(&counter, table, plan->count);
-    uint64_t offset = counter.position;
+    uint64_t offset = counter.position, inflated = 0;
     for (uint32_t at = 0; at < plan->count; at++) {
         planned_section *section = &table[plan->sections[at].table_index];
         uint8_t type = plan->sections[at].type;
         uint32_t flags =
             plan->sections[at].flags | flag_if(encoding->compress, PFC_SECTION_COMPRESSED);
         section->entry = (pfc_sample_section){type, flags, own_flags(&self, type), offset, 0};
-        if (!measure(&self, section, scratch)) {
+        if (!measure(&self, section, &inflated, scratch)) {
             pfc_error_set(err, PFC_NO_SPACE, NULL);
             return;
         }

@@ -211,7 +211,7 @@ typedef struct pfc_sample_encoding {
     bool split;        /* Set the functions without inlinees apart. Not for plain binary. */
     bool drop_vtables;
     /* Extbinary only. Names are hashed anyway if any is known only by its hash. Readers refuse
-     * sections that grow to over 16 MiB and 256 times their size, so those stay uncompressed. */
+     * sections that grow to over 32 MiB and 256 times their size, so those stay uncompressed. */
     bool use_md5, compress;
     /* Optional: the summary to store, in place of the usual one. */
     const pfc_sample_summary *summary;

@@ -11,11 +11,11 @@
 PFC_MUST_USE pfc_status pfc_inflate(const pfc_cursor *in, pfc_bytes stream, uint8_t *plain,
                                     size_t size, pfc_arena *scratch);
 
-/* Readers refuse what grows to over 16 MiB and also over 256 times its size, so that a small file
+/* Readers refuse what grows to over 32 MiB and also over 256 times its size, so that a small file
  * cannot claim much memory. Writers must store such data as it is. */
 static inline bool pfc_grows_too_far(uint64_t compressed_size, uint64_t size)
 {
-    return size > 16 << 20 && size > compressed_size * 256;
+    return size > 32 << 20 && size > compressed_size * 256;
 }
 
 /* The same into new memory from `arena`. A `size` that no stream so short can reach is refused

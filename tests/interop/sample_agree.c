@@ -23,17 +23,17 @@ TEST a_large_profile_agrees(void)
     PASS();
 }
 
-/* Readers refuse what grows 256 times and past 16 MiB: one section, or all of them together. */
+/* Readers refuse what grows 256 times and past 32 MiB: one section, or all of them together. */
 TEST what_compresses_too_well_is_still_read(void)
 {
     ASSERT_SHELL(
         TOOLS "name() { head -c $1 /dev/zero | tr '\\0' $2; }\n"
-              "{ name 17M f; printf ':1:1\\n 1: 1\\n'; } >a.txt\n"
+              "{ name 33M f; printf ':1:1\\n 1: 1\\n'; } >a.txt\n"
               "profcodec merge a.txt --compress-all-sections -o one.ext\n"
               "profcodec merge --text one.ext | cmp - a.txt\n"
-              "tail -c 9M a.txt >b.txt; name 9M s >symbols\n"
+              "tail -c 17M a.txt >b.txt; name 17M s >symbols\n"
               "profcodec merge b.txt --prof-sym-list=symbols --compress-all-sections -o two.ext\n"
-              "[ $(wc -c <two.ext) -lt 10000000 ]\n"
+              "[ $(wc -c <two.ext) -lt 18000000 ]\n"
               "same show --show-prof-sym-list two.ext");
     PASS();
 }

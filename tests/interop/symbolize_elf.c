@@ -47,7 +47,7 @@ TEST tables_that_would_multiply_the_work_are_refused(void)
 
 TEST compressed_sections_share_one_limit(void)
 {
-    ASSERT_SHELL(TOOLS "head -c 9M /dev/zero >zeros\n"
+    ASSERT_SHELL(TOOLS "head -c 17M /dev/zero >zeros\n"
                        "pad() { llvm-objcopy-22 --add-section $1=zeros $2 padded\n"
                        "  llvm-objcopy-22 --compress-debug-sections=zlib padded $3; }\n"
                        "pad .debug_ranges plain one; symbolize one ranges | has ' main$'\n"

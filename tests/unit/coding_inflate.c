@@ -75,7 +75,7 @@ TEST an_impossible_ratio_is_refused_before_memory_is_asked_for(void)
 /* The stream is never read, so its size can be a claim. */
 TEST only_large_data_has_a_limit_on_its_ratio(void)
 {
-    const uint32_t large = 16 << 20;
+    const uint32_t large = 32 << 20;
     pfc_error err;
     inflate_in(0, (pfc_bytes){fixed, large / 1024}, large, &err);
     ASSERT_STATUS(PFC_NO_SPACE, err.status);

@@ -66,7 +66,7 @@ static size_t block_size(size_t text, size_t stream)
 
 TEST a_stream_that_readers_would_refuse_is_not_written(void)
 {
-    enum { LARGE = 16 << 20 };
+    enum { LARGE = 32 << 20 };
     ASSERT_EQ(4 + 3 + 20000, block_size(LARGE, 20000));
     ASSERT_EQ(4 + 1 + LARGE + 1, block_size(LARGE + 1, LARGE / 256));
     ASSERT_EQ(4 + 3 + LARGE / 256 + 1, block_size(LARGE + 1, LARGE / 256 + 1));

@@ -104,8 +104,8 @@ static pfc_status load_parts(uint32_t parts)
 
 TEST the_names_of_all_parts_grow_only_as_far_as_one_block(void)
 {
-    ASSERT_STATUS(PFC_OK, load_parts(256));
-    ASSERT_STATUS(PFC_LIMIT, load_parts(257));
+    ASSERT_STATUS(PFC_OK, load_parts(512));
+    ASSERT_STATUS(PFC_LIMIT, load_parts(513));
     PASS();
 }
 

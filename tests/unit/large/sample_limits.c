@@ -150,7 +150,7 @@ TEST sections_cannot_multiply_the_work(void)
 {
     enum { NAMES = 2 };
     rig self;
-    ASSERT_STATUS(PFC_LIMIT, load_sections(&self, 2, NAMES, 9 << 20));
+    ASSERT_STATUS(PFC_LIMIT, load_sections(&self, 2, NAMES, 17 << 20));
     ASSERT(self.scratch.peak < 4096);
     ASSERT_STATUS(PFC_MALFORMED, load_sections(&self, 3, NAMES, 1));
     ASSERT_BYTES(TEXT("name table"), self.err.subject);

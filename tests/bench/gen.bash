@@ -21,7 +21,7 @@ as_text() {
 
 # duel JOB FLAGS: a race that also requires the same output from both.
 duel() {
-    race "gen, $1" "profcodec gen $2 -o ours" \
+    race "gen: $1" "profcodec gen $2 -o ours" \
         "llvm-profgen-22 $PLAIN $UNNESTED $UNMERGED $2 -o theirs"
     cmp <(as_text ours "$2") <(as_text theirs "$2")
     rm ours theirs

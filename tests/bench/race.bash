@@ -26,14 +26,20 @@ measure() {
     echo "$seconds $kib" | awk '{ print $1, $2 / 1024 }'
 }
 
-# race JOB OURS THEIRS: prints one row of a Markdown table.
+# race JOB OURS THEIRS: prints one row of a Markdown table. The two take turns up to four times while
+# the race is short, so that neither has all its runs in one of the machine's slow moments.
 race() {
-    local ours theirs
-    ours=$(measure "$2")
-    theirs=$(measure "$3")
-    echo "$ours $theirs" | awk -v job="$1" '{
-        printf "| %s | %.3f s, %.0f MiB | %.3f s, %.0f MiB | %.1fx | 1/%.1f |\n",
-            job, $1, $2, $3, $4, $3 / $1, $4 / $2 }'
+    local turn ours theirs turns= end=$((SECONDS + 4))
+    for ((turn = 0; turn < 4 && SECONDS < end; turn++)); do
+        ours=$(measure "$2")
+        theirs=$(measure "$3")
+        turns+="$ours $theirs"$'\n'
+    done
+    printf %s "$turns" | awk -v job="$1" '
+        NR == 1 || $1 < ours { ours = $1 }
+        NR == 1 || $3 < theirs { theirs = $3 }
+        END { printf "| %s | %.3f s, %.0f MiB | %.3f s, %.0f MiB | %.1fx | 1/%.1f |\n",
+            job, ours, $2, theirs, $4, theirs / ours, $4 / $2 }'
 }
 
 # alone JOB COMMAND: a row for a job that LLVM cannot do.

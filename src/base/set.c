@@ -99,3 +99,12 @@ void pfc_set_fetch(const pfc_set *set, const void *key)
 {
     if (PFC_FOR_SPEED && set->slots) PFC_PREFETCH(&set->slots[hash_key(set, key) & set->slot_mask]);
 }
+
+void pfc_set_fetch_item(const pfc_set *set, const void *key)
+{
+    if (!PFC_FOR_SPEED || !set->slots) return;
+    uint32_t mask = set->slot_mask, at = hash_key(set, key), tag = at & ~mask;
+    while (set->slots[at & mask] && (set->slots[at & mask] & ~mask) != tag) at++;
+    uint32_t slot = set->slots[at & mask];
+    if (slot) PFC_PREFETCH(pfc_array_at(&set->array, (slot & mask) - 1));
+}

@@ -27,5 +27,7 @@ PFC_MUST_USE uint32_t pfc_set_intern(pfc_set *set, pfc_arena *arena, const void 
 
 /* Starts bringing the key's place in the index into the cache, for a search that will follow. */
 void pfc_set_fetch(const pfc_set *set, const void *key);
+/* Once that has come, the same for the item that the place leads to. */
+void pfc_set_fetch_item(const pfc_set *set, const void *key);
 
 #endif

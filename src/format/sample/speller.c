@@ -35,6 +35,8 @@ static uint32_t id_of(pfc_sample_profile *profile, known_name *known, const pfc_
 void pfc_find_spellings(pfc_speller *speller, pfc_spelling *names, size_t count)
 {
     pfc_spelling *end = names + count;
+    for (const pfc_spelling *name = names; name < end; name++)
+        pfc_set_fetch_item(&speller->known, &name->hash);
     for (pfc_spelling *name = names; name < end; name++)
         name->id = speller->scratch ? pfc_set_intern(&speller->known, speller->scratch, &name->hash)
                                     : PFC_NONE;

@@ -235,23 +235,30 @@ static bool parse_line(parser *self, pfc_bytes line)
     return level != 0;
 }
 
-/* Reads up to 9 digits, which cannot overflow. Returns NULL if there is none. */
+/* Reads up to 8 digits as one word, with no branch on how many. Returns NULL if there is none. */
 static inline const uint8_t *read_short_number(const uint8_t *at, uint32_t *number)
 {
-    const uint8_t *first = at;
-    for (*number = 0; pfc_is_digit(*at) && at - first < 9; at++) *number = *number * 10 + *at - '0';
-    return at > first ? at : NULL;
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t word = pfc_load_u64(at) ^ ones * '0';
+    uint64_t others = (word | (word + ones * (0x80 - 10))) & ones << 7;
+    unsigned size = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    if (size == 0) return NULL;
+    word <<= 64 - 8 * size;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    *number = (uint32_t)(word * 10000 + (word >> 32));
+    return at + size;
 }
 
 /* A short cut for most lines, which are a site and a count and no more. */
 static inline bool parse_plain_line(parser *self, pfc_cursor *in)
 {
-    enum { MOST_LEVELS = 32, LONGEST = MOST_LEVELS + 3 * 9 + sizeof ".: \n" };
+    enum { MOST_LEVELS = 32, LONGEST = MOST_LEVELS + 3 * 8 + sizeof ".: \n" };
     if (pfc_left(in) < LONGEST) return false;
     const uint8_t *start = in->file.data + in->at, *text = start;
     while (*text == ' ' && text - start < MOST_LEVELS) text++;
     pfc_sample_site site = {0};
-    uint32_t count;
+    uint32_t count = 0;
     const uint8_t *at = text > start ? read_short_number(text, &site.offset) : NULL;
     if (at && *at == '.') at = read_short_number(at + 1, &site.discriminator);
     if (!at || at[0] != ':' || at[1] != ' ' || site.offset > PFC_SAMPLE_MAX_OFFSET) return false;

@@ -32,7 +32,7 @@ static void commit_ready(crew *self)
     self->is_committing = true;
     for (size_t item; self->is_ready[(item = self->committed) % job->window];) {
         pthread_mutex_unlock(&self->lock);
-        bool goes_on = job->commit(job->context, item);
+        bool goes_on = !job->commit || job->commit(job->context, item);
         pthread_mutex_lock(&self->lock);
         if (!goes_on) self->end = self->next;
         self->is_ready[item % job->window] = false;

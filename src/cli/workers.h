@@ -12,7 +12,7 @@ typedef struct cli_job {
     size_t window;
     /* Returns whether the item borrows from the worker, which then waits for its commit. */
     bool (*prepare)(void *context, size_t worker, size_t item);
-    /* Returns false to ask for a pause: no further items are started. */
+    /* Optional. Returns false to ask for a pause: no further items are started. */
     bool (*commit)(void *context, size_t item);
     /* Optional. Called by the worker once it is free to take another item. */
     void (*release)(void *context, size_t worker, size_t item);

@@ -6,7 +6,7 @@
 #include "cli/workers.h"
 #include "coding/md5.h"
 #include "format/sample/features.h"
-#include "format/sample/model.h"
+#include "profile/sample/write.h"
 
 #include <stdlib.h>
 
@@ -179,15 +179,47 @@ static pfc_sample_encoding choose_encoding(const merger *self)
     return encoding;
 }
 
-static const pfc_sample_encoding *with_summary(merger *self, pfc_sample_encoding *encoding)
+typedef struct writer {
+    merger *from;
+    pfc_sample_encoding encoding;
+    pfc_sample_order order;
+    pfc_arena *scratch;
+} writer;
+
+enum { ORDER, SUMMARY, PARTS };
+
+static bool prepare_part(void *context, size_t worker, size_t part)
 {
-    if (encoding->format != PFC_FORMAT_SAMPLE_TEXT) encoding->summary = summarize(self);
-    return encoding;
+    writer *self = context;
+    (void)worker;
+    if (part == ORDER)
+        cli_sample_require(pfc_sample_order_of(&self->order, &self->from->sum.profile,
+                                               self->encoding.drop_vtables, self->scratch));
+    else if (self->encoding.format != PFC_FORMAT_SAMPLE_TEXT)
+        self->encoding.summary = summarize(self->from);
+    return false;
+}
+
+/* A failure of the sink stays in it. */
+static void put_sum(merger *from, const pfc_sample_encoding *encoding, pfc_sink *out)
+{
+    pfc_sample_profile *profile = &from->sum.profile;
+    writer self = {from, *encoding, .scratch = cli_sample_scratch(profile)};
+    pfc_sample_settle(profile); /* So that both parts only read it. */
+    size_t workers = cli_worker_count(from->common->threads, 2 * PARTS);
+    cli_job_run(&(cli_job){&self, workers, PARTS, .prepare = prepare_part}, 0, PARTS);
+    pfc_error err = {0};
+    pfc_status status =
+        pfc_sample_write_in_order(&self.order, &self.encoding, self.scratch, out, &err);
+    if (status == PFC_UNSUPPORTED)
+        cli_fail("%s: not written: %s", from->common->output, cli_error_text(&err));
+    if (status != PFC_SINK_FAILED) cli_sample_require(status);
+    cli_arena_close(self.scratch);
 }
 
 /* LLVM's estimate, so that both tools keep the same functions: their number falls with the square
  * of the share that fits. */
-static void shrink(merger *self, pfc_sample_encoding *encoding)
+static void shrink(merger *self, const pfc_sample_encoding *encoding)
 {
     pfc_sample_profile *profile = &self->sum.profile;
     uint64_t limit = self->options->size_limit;
@@ -195,7 +227,7 @@ static void shrink(merger *self, pfc_sample_encoding *encoding)
     for (uint32_t id = 1; id < node_count(profile); id++) all += is_top_level(node_at(profile, id));
     for (uint32_t count = all;;) {
         pfc_sink counter = {0};
-        cli_sample_put(profile, with_summary(self, encoding), self->common->output, &counter);
+        put_sum(self, encoding, &counter);
         if (counter.position <= limit) {
             if (count < all) cli_note("%u of %u functions fit --output-size-limit", count, all);
             return;
@@ -235,6 +267,9 @@ void cli_sample_merge(const cli_options *common, const cli_sample_options *optio
     pfc_sample_encoding encoding = choose_encoding(&self);
     if (options->size_limit) shrink(&self, &encoding);
     cli_arena_close(self.scratch);
-    cli_sample_save(profile, with_summary(&self, &encoding), common->output);
+    bool is_text = encoding.format == PFC_FORMAT_SAMPLE_TEXT;
+    pfc_sink *out = cli_output_open(common->output, is_text ? CLI_TEXT : CLI_BINARY);
+    put_sum(&self, &encoding, out);
+    cli_output_close(out, out->status);
     cli_arena_close(self.sum.arena);
 }

@@ -88,24 +88,3 @@ void cli_sample_require(pfc_status status)
         cli_fail("calls and inlining are nested more than %d deep", PFC_SAMPLE_MAX_DEPTH);
     if (status != PFC_OK) cli_fail("%s", pfc_status_text(status));
 }
-
-void cli_sample_put(pfc_sample_profile *profile, const pfc_sample_encoding *encoding,
-                    const char *path, pfc_sink *out)
-{
-    pfc_error err = {0};
-    pfc_arena *scratch = cli_sample_scratch(profile);
-    cli_sample_require(profile->status);
-    pfc_status status = pfc_sample_write(profile, encoding, scratch, out, &err);
-    if (status == PFC_UNSUPPORTED) cli_fail("%s: not written: %s", path, cli_error_text(&err));
-    if (status != PFC_SINK_FAILED) cli_sample_require(status);
-    cli_arena_close(scratch);
-}
-
-void cli_sample_save(pfc_sample_profile *profile, const pfc_sample_encoding *encoding,
-                     const char *path)
-{
-    bool is_text = encoding->format == PFC_FORMAT_SAMPLE_TEXT;
-    pfc_sink *out = cli_output_open(path, is_text ? CLI_TEXT : CLI_BINARY);
-    cli_sample_put(profile, encoding, path, out);
-    cli_output_close(out, out->status);
-}

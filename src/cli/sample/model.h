@@ -1,4 +1,4 @@
-/* Loading and saving a whole sample profile, for any command. */
+/* Loading a whole sample profile, for any command. */
 #ifndef CLI_SAMPLE_MODEL_H
 #define CLI_SAMPLE_MODEL_H
 
@@ -27,13 +27,5 @@ bool cli_sample_load_into(cli_input *input, pfc_sample_profile *profile, pfc_sam
 
 /* Ends the process unless an operation on a profile succeeded. */
 void cli_sample_require(pfc_status status);
-
-/* Writes the profile to `path` as `encoding` says, or fails with the reason. */
-void cli_sample_save(pfc_sample_profile *profile, const pfc_sample_encoding *encoding,
-                     const char *path);
-
-/* The same into a sink that stands for `path`. A failure of the sink stays in it. */
-void cli_sample_put(pfc_sample_profile *profile, const pfc_sample_encoding *encoding,
-                    const char *path, pfc_sink *out);
 
 #endif

@@ -73,7 +73,8 @@ void pfc_sample_settle_body(pfc_sample_profile *profile, pfc_sample_body *body)
 
 void pfc_sample_settle(pfc_sample_profile *profile)
 {
-    for (uint32_t id = 0; profile->is_unsettled && id < profile->bodies.count; id++)
+    if (!profile->is_unsettled) return;
+    for (uint32_t id = 0; id < profile->bodies.count; id++)
         pfc_sample_settle_body(profile, &PFC_ITEMS(profile->bodies, pfc_sample_body)[id]);
     profile->is_unsettled = false;
 }

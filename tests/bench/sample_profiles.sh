@@ -2,7 +2,7 @@
 # SHAPE=N draws other programs. SCALES='1 10' adds ten times the size, which takes several minutes
 # and 2 GB of disk.
 . "$(dirname "$0")/race.bash"
-shape=${SHAPE:-1}
+shape=${SHAPE:-9}
 
 [ -s names ] || llvm-nm-22 -Dj --defined-only "$(llvm-config-22 --libdir)/libLLVM.so" |
     sed -n 's/^\(_ZN[^@]*\).*/\1/p' | LC_ALL=C sort -u >names

@@ -76,7 +76,7 @@ PFC_MUST_USE pfc_status pfc_gen_finish(pfc_gen *gen, pfc_error *err);
  * Each leaves the counts as they are, and `scratch` is not the generator's arena. */
 
 /* Fills an empty profile. If its arena or `scratch` is too small, call pfc_gen_fold and try again
- * with another empty one. */
+ * with another empty one. PFC_MISMATCH if no sample lies in a function with probes or lines. */
 PFC_MUST_USE pfc_status pfc_gen_profile(pfc_gen *gen, pfc_sample_profile *profile,
                                         pfc_arena *scratch, pfc_error *err);
 

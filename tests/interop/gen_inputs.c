@@ -153,6 +153,26 @@ TEST a_trace_of_another_program_is_refused(void)
     PASS();
 }
 
+/* `bare` has neither lines nor probes. */
+TEST a_profile_that_would_be_empty_is_refused(void)
+{
+    ASSERT(write_file("bare.c", "void bare(void) {}"));
+    ASSERT(write_file("start.c", "void bare(void); void _start(void) { for (;;) bare(); }"));
+    ASSERT_SHELL(
+        GEN "clang-22 -O1 -c bare.c\n"
+            "for kind in 'debug information:' 'pseudo probes:-fpseudo-probe-for-profiling'; do\n"
+            "    clang-22 -O1 -g ${kind#*:} -nostdlib -static -fuse-ld=lld start.c bare.o -o two\n"
+            "    set -- $(llvm-nm-22 two | awk '/ T / { print $1 }') gen --binary two -o none\n"
+            "    echo \" $2\" >outside\n"
+            "    refuses \"no sample lies in a function that has ${kind%%:*}\" \"${@:3}\" --ps "
+            "outside\n"
+            "    printf '\\t10\\n 0x%%s/0x10/P/-/-/0\\n' $2 >leaving\n"
+            "    for flag in '' --skip-symbolization; do\n"
+            "        refuses 'leaving: .*code running' \"${@:3}\" --ps leaving $flag; done\n"
+            "done; [ ! -e none ]");
+    PASS();
+}
+
 TEST damage_is_refused_with_its_line(void)
 {
     ASSERT_SHELL(GEN "bad() { refuses \"$1\" gen --binary line $2 bad -o out; }\n"
@@ -258,6 +278,7 @@ int main(int argc, char **argv)
     RUN_TEST(callers_without_samples_get_a_profile);
     RUN_TEST(stacks_as_offsets_into_files_need_the_files_names);
     RUN_TEST(a_trace_of_another_program_is_refused);
+    RUN_TEST(a_profile_that_would_be_empty_is_refused);
     RUN_TEST(damage_is_refused_with_its_line);
     RUN_TEST(probes_nest_up_to_a_limit);
     RUN_TEST(a_long_block_is_counted_in_pieces);

@@ -130,6 +130,13 @@ static pfc_status outcome(const pfc_gen *gen, const pfc_sample_profile *profile,
     return pfc_gen_check(gen, err) ? err->status : pfc_sample_explain(profile, &nowhere);
 }
 
+static bool has_functions(const pfc_sample_profile *profile)
+{
+    for (uint32_t node = 1; node < node_count(profile); node++)
+        if (node_at(profile, node)->body) return true;
+    return false;
+}
+
 pfc_status pfc_gen_profile(pfc_gen *gen, pfc_sample_profile *profile, pfc_arena *scratch,
                            pfc_error *err)
 {
@@ -150,7 +157,11 @@ pfc_status pfc_gen_profile(pfc_gen *gen, pfc_sample_profile *profile, pfc_arena 
     if (pfc_build_need(&builder, pfc_counts_group(&gen->counts, &builder.groups, scratch)))
         (profile->is_probe_based ? pfc_build_by_probe : pfc_build_by_line)(&builder);
     pfc_arena_rewind(scratch, mark);
-    return outcome(gen, profile, err);
+    if (outcome(gen, profile, err) || has_functions(profile)) return err->status;
+    return pfc_error_set(err, PFC_MISMATCH,
+                         profile->is_probe_based
+                             ? "no sample lies in a function that has pseudo probes"
+                             : "no sample lies in a function that has debug information");
 }
 
 pfc_status pfc_gen_list_functions(pfc_gen *gen, pfc_sample_profile *profile, pfc_error *err)

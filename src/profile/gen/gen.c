@@ -72,6 +72,9 @@ pfc_status pfc_gen_finish(pfc_gen *gen, pfc_error *err)
     if (gen->samples == gen->unused_samples)
         pfc_fail_with(&nowhere, PFC_MISMATCH, "none of the {} samples lies in the program",
                       gen->samples, 0);
+    if (!gen->counts.tables.counters.array.count && pfc_gen_ok(gen))
+        pfc_fail_with(&nowhere, PFC_MISMATCH,
+                      "none of the {} samples shows the program's code running", gen->samples, 0);
     return pfc_gen_check(gen, err);
 }
 

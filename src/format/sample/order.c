@@ -2,7 +2,7 @@
 
 #include "base/radix.h"
 #include "base/strings.h"
-#include "format/instr/order.h"
+#include "base/text_order.h"
 
 static void widen(uint32_t *widest, uint32_t value)
 {

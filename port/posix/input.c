@@ -21,12 +21,12 @@ static struct {
 
 enum { MOST_MAPPINGS = sizeof mappings / sizeof *mappings };
 
-static void list_mapping(const pfc_posix_input *input, const char *path)
+static void list_mapping(const pfc_posix_input *input, const char *path, uint64_t inode)
 {
     for (size_t i = 0; i < MOST_MAPPINGS; i++) {
         const char *none = NULL;
         if (!atomic_compare_exchange_strong(&mappings[i].path, &none, path)) continue;
-        mappings[i].inode = input->inode;
+        mappings[i].inode = inode;
         mappings[i].start = (uintptr_t)input->bytes.data;
         mappings[i].end = (uintptr_t)input->bytes.data + input->bytes.size;
         return;
@@ -95,11 +95,12 @@ static int read_all(pfc_posix_input *input, int descriptor, size_t expected)
     return 0;
 }
 
-static int load(pfc_posix_input *input, int descriptor, bool is_stdin)
+/* `path` is NULL for standard input. */
+static int load(pfc_posix_input *input, int descriptor, const char *path)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0) return errno;
-    input->is_stream = is_stdin || !S_ISREG(status.st_mode);
+    input->is_stream = !path || !S_ISREG(status.st_mode);
     if (input->is_stream) return read_all(input, descriptor, SMALLEST_MAPPED);
     if ((uintmax_t)status.st_size > SIZE_MAX / 2) return EFBIG;
     size_t size = (size_t)status.st_size;
@@ -108,19 +109,18 @@ static int load(pfc_posix_input *input, int descriptor, bool is_stdin)
     if (data == MAP_FAILED) return errno;
     input->bytes = (pfc_bytes){data, size};
     input->is_mapped = true;
-    input->inode = status.st_ino;
+    list_mapping(input, path, status.st_ino);
     return 0;
 }
 
 int pfc_posix_input_open(pfc_posix_input *input, const char *path)
 {
     *input = (pfc_posix_input){0};
-    if (strcmp(path, "-") == 0) return load(input, STDIN_FILENO, true);
+    if (strcmp(path, "-") == 0) return load(input, STDIN_FILENO, NULL);
     int descriptor = open(path, O_RDONLY);
     if (descriptor < 0) return errno;
-    int error = load(input, descriptor, false);
+    int error = load(input, descriptor, path);
     close(descriptor);
-    if (input->is_mapped) list_mapping(input, path);
     return error;
 }
 

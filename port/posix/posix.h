@@ -17,7 +17,6 @@ typedef struct pfc_posix_input {
     pfc_bytes bytes;
     bool is_mapped;
     bool is_stream; /* A pipe or a device, which cannot be read again. */
-    uint64_t inode;
 } pfc_posix_input;
 
 /* "-" is standard input. `path` is borrowed until the input is closed. */

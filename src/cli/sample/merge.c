@@ -195,7 +195,7 @@ static bool prepare_part(void *context, size_t worker, size_t part)
     if (part == ORDER)
         cli_sample_require(pfc_sample_order_of(&self->order, &self->from->sum.profile,
                                                self->encoding.drop_vtables, self->scratch));
-    else if (self->encoding.format != PFC_FORMAT_SAMPLE_TEXT)
+    else
         self->encoding.summary = summarize(self->from);
     return false;
 }
@@ -206,8 +206,10 @@ static void put_sum(merger *from, const pfc_sample_encoding *encoding, pfc_sink 
     pfc_sample_profile *profile = &from->sum.profile;
     writer self = {from, *encoding, .scratch = cli_sample_scratch(profile)};
     pfc_sample_settle(profile); /* So that both parts only read it. */
-    size_t workers = cli_worker_count(from->common->threads, 2 * PARTS);
-    cli_job_run(&(cli_job){&self, workers, PARTS, .prepare = prepare_part}, 0, PARTS);
+    size_t parts =
+        encoding->format == PFC_FORMAT_SAMPLE_TEXT ? SUMMARY : PARTS; /* Text has none. */
+    size_t workers = cli_worker_count(from->common->threads, 2 * parts - 1);
+    cli_job_run(&(cli_job){&self, workers, parts, .prepare = prepare_part}, 0, parts);
     pfc_error err = {0};
     pfc_status status =
         pfc_sample_write_in_order(&self.order, &self.encoding, self.scratch, out, &err);

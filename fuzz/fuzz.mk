@@ -30,6 +30,7 @@ $(FUZZ_PROGRAMS:=.result): %.result: % $(BUILD)/seeds/$$(*F) FORCE
 	rm -rf $<.brief
 	$(call record,$(call run_fuzzer,$<.brief,-seed=1 -runs=10000 -max_total_time=1))
 
+$(BUILD)/seeds/commands: $(filter-out %/commands,$(SEEDS))
 $(SEEDS): $(BUILD)/seeds/%: fuzz/seeds/%.sh $(wildcard fuzz/seeds/*) | $(TOOL)
 	@rm -rf $@ $@.work && mkdir -p $@.work
 	@cd $@.work && $(TEST_ENVIRONMENT) PATH=$(abspath $(BUILD)):$$PATH sh -e $(CURDIR)/$<

@@ -61,7 +61,7 @@ $(INTEROP_RESULTS): $(BUILD)/%.result: $(TESTED)/% $(TESTED)/profcodec $(TOOL) F
 
 CODE = $(shell find include src port tests fuzz -name '*.[ch]' -o -name '*.cpp')
 HOSTED_SOURCES = $(CORE_SOURCES) $(CLI_SOURCES) $(SUPPORT_SOURCES) $(TEST_SOURCES) \
-	$(wildcard tests/bench/*.c fuzz/*.c)
+	$(wildcard tests/bench/*.c fuzz/*.c fuzz/tool/*.c)
 lint_results_of = $(patsubst %,$(BUILD)/lint/%.ok,$1)
 
 # Code for another target sets these for its own files, and adds them to LINTED.

@@ -17,7 +17,7 @@ objects_in = $(patsubst %.c,$(BUILD)/$1/obj/%.o,$2)
 define flavor_rules
 $(BUILD)/$1/obj/%.o: %.c
 	@mkdir -p $$(@D)
-	@$(call compile_as,$1) $(HOST_FLAGS) $(TEST_INCLUDES) -MMD -MP -c $$< -o $$@
+	@$(call compile_as,$1) $(HOST_FLAGS) $(TEST_INCLUDES) $$(UNCOUNTED) -MMD -MP -c $$< -o $$@
 
 $(call made_of,$(BUILD)/$1/libprofcodec.a,$(call objects_in,$1,$(CORE_SOURCES)))
 $(BUILD)/$1/libprofcodec.a:
@@ -32,6 +32,9 @@ $(TEST_SOURCES:%.c=$(BUILD)/$1/%): $(BUILD)/$1/%: $(BUILD)/$1/obj/%.o \
 
 $(FUZZERS:%=$(BUILD)/$1/fuzz/%): $(BUILD)/$1/%: $(BUILD)/$1/obj/%.o $(BUILD)/$1/libprofcodec.a
 	$$(call link_as,$1,-fsanitize=fuzzer)
+$(BUILD)/$1/fuzz/commands: $(call objects_in,$1,fuzz/tool/process.c \
+	$(filter-out %/main.c,$(CLI_SOURCES)) $(POSIX_SOURCES))
+$(BUILD)/$1/obj/fuzz/tool/process.o: UNCOUNTED := -fno-sanitize=fuzzer-no-link
 endef
 $(foreach name,$(FLAVORS),$(eval $(call flavor_rules,$(name))))
 

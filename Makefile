@@ -22,6 +22,10 @@ TOOL := $(BUILD)/profcodec
 .PHONY: all lib setup clean help FORCE
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-builtin-rules --no-print-directory
+# Named goals take turns, since most start a make of their own and would build the same files.
+ifneq ($(word 2,$(filter-out $(BUILD)/% /%,$(MAKECMDGOALS))),)
+.NOTPARALLEL:
+endif
 
 all: $(TOOL) $(LIBRARY) ## Build the tool and the library
 

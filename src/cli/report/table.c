@@ -131,13 +131,14 @@ static void put_table(pfc_sink *out, table *self, uint64_t limit)
     uint32_t shown = limit && limit < kept ? (uint32_t)limit : kept;
     size_t source_width = sizeof "Source" - 1;
     for (uint32_t i = 0; i < shown; i++)
-        source_width =
-            pfc_max(source_width, put_source(&(pfc_sink){0}, self->tree, &self->rows[order[i]]));
+        source_width = (size_t)pfc_max(
+            source_width, put_source(&(pfc_sink){0}, self->tree, &self->rows[order[i]]));
     PFC_PUT(out, "\n");
     for (column *at = self->columns; at < self->columns + self->column_count; at++) {
         at->width = pfc_bytes_of(at->heading).size;
         for (uint32_t i = 0; i < shown; i++)
-            at->width = pfc_max(at->width, width_of(self->rows[order[i]].values[at->value]));
+            at->width =
+                (size_t)pfc_max(at->width, width_of(self->rows[order[i]].values[at->value]));
         cli_print(out, "%*s%s  ", (int)at->width, at->heading, at->has_share ? "  Share" : "");
     }
     cli_print(out, "%-*s  Function\n", (int)source_width, "Source");

@@ -269,6 +269,17 @@ TEST a_text_profile_merges_with_a_log(void)
     PASS();
 }
 
+TEST the_output_replaces_neither_a_log_nor_a_skipped_input(void)
+{
+    ASSERT_SHELL(TOOLS "head -c 99 clean.profdata >cut.profdata; cp console.log kept.log\n"
+                       "merge() { profcodec merge --binary-file firmware.elf kept.log \"$@\"; }\n"
+                       "refuses 'would replace the input kept.log' merge -o kept.log\n"
+                       "refuses 'cut.profdata: not replaced' \\\n"
+                       "  merge cut.profdata --failure-mode=all -o cut.profdata\n"
+                       "cmp console.log kept.log; head -c 99 clean.profdata | cmp - cut.profdata");
+    PASS();
+}
+
 TEST utf16_is_named(void)
 {
     ASSERT_SHELL("iconv -t UTF-16 console.log >wide.log\n"
@@ -293,6 +304,7 @@ int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
     RUN_TEST(only_the_last_capture_of_a_run_counts);
+    RUN_TEST(the_output_replaces_neither_a_log_nor_a_skipped_input);
     RUN_TEST(runs_are_told_apart_where_captures_are_absent);
     RUN_TEST(a_boot_whose_first_capture_is_absent_takes_nothing_away);
     RUN_TEST(an_update_lost_to_preemption_starts_no_run);

@@ -184,7 +184,7 @@ void cli_expand_captures(const cli_options *common, const cli_device_options *op
         refuse_idle_flags(options, may_have);
         return;
     }
-    cli_batch expanded = {.failure_mode = batch->failure_mode};
+    cli_batch expanded = {.failure_mode = batch->failure_mode, .output = batch->output};
     cli_captures shared = {.options = options};
     for (cli_input *input = batch->inputs; input < batch->inputs + batch->count; input++) {
         if (!cli_input_load(input) || !cli_is_log(input, common->binary)) {
@@ -196,6 +196,7 @@ void cli_expand_captures(const cli_options *common, const cli_device_options *op
             shared.program = cli_program_open(common->binary);
             shared.arena = cli_arena_open();
         }
+        cli_output_spare(input->path); /* A profile holds less than its log. */
         shared.path = input->path;
         shared.weight = input->weight;
         sorted_log log = sort_log(input, shared.program, shared.arena, &expanded);

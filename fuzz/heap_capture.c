@@ -46,7 +46,7 @@ static void sum_runs(pfc_bytes captures, const pfc_elf *elf)
     for (pfc_bytes numbers; next_capture(&captures, &numbers); err = (pfc_error){0})
         pfc_heap_runs_add(&runs, numbers, &err);
     if (pfc_heap_runs_finish(&runs)) {
-        REQUIRE(runs.live.blocks <= runs.total.blocks && runs.unplaced.bytes <= runs.total.bytes);
+        REQUIRE(runs.live.blocks <= runs.total.blocks && runs.overflowed.bytes <= runs.total.bytes);
         write_and_read(&runs.builder);
         if (pfc_heap_runs_keep_live(&runs)) write_and_read(&runs.builder);
     }

@@ -126,7 +126,7 @@ pfc_elf_segment pfc_elf_segment_at(const pfc_elf *elf, uint32_t index)
     if (is_wide(elf)) segment.flags = pfc_read_u32(&in, "segment");
     segment.offset = read_word(elf, &in, "segment");
     segment.address = read_word(elf, &in, "segment");
-    segment.load_address = read_word(elf, &in, "segment");
+    read_word(elf, &in, "segment"); /* The load address. */
     uint64_t file_size = read_word(elf, &in, "segment");
     segment.memory_size = read_word(elf, &in, "segment");
     if (!is_wide(elf)) segment.flags = pfc_read_u32(&in, "segment");
@@ -170,7 +170,6 @@ pfc_elf_symbol pfc_elf_symbol_at(const pfc_elf *elf, uint32_t index)
         symbol.size = pfc_read_u64(&in, "symbol");
     }
     symbol.type = info & 0xf;
-    symbol.binding = info >> 4;
     symbol.is_thumb =
         elf->machine == PFC_EM_ARM && symbol.type == PFC_STT_FUNC && (symbol.address & 1);
     symbol.address -= symbol.is_thumb;

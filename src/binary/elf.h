@@ -5,20 +5,13 @@
 
 #include "base/cursor.h"
 
-enum { PFC_ET_REL = 1, PFC_ET_EXEC = 2, PFC_ET_DYN = 3 };
-enum {
-    PFC_EM_386 = 3,
-    PFC_EM_ARM = 40,
-    PFC_EM_X86_64 = 62,
-    PFC_EM_AARCH64 = 183,
-    PFC_EM_RISCV = 243
-};
+enum { PFC_ET_REL = 1 };
+enum { PFC_EM_ARM = 40, PFC_EM_X86_64 = 62, PFC_EM_AARCH64 = 183 };
 enum { PFC_SHT_NULL = 0, PFC_SHT_SYMTAB = 2, PFC_SHT_NOTE = 7, PFC_SHT_NOBITS = 8 };
-enum { PFC_SHF_WRITE = 1, PFC_SHF_ALLOC = 2, PFC_SHF_EXECINSTR = 4, PFC_SHF_COMPRESSED = 0x800 };
+enum { PFC_SHF_ALLOC = 2, PFC_SHF_EXECINSTR = 4, PFC_SHF_COMPRESSED = 0x800 };
 enum { PFC_PT_LOAD = 1, PFC_PT_NOTE = 4 };
-enum { PFC_PF_X = 1, PFC_PF_W = 2, PFC_PF_R = 4 };
-enum { PFC_STT_NOTYPE = 0, PFC_STT_OBJECT = 1, PFC_STT_FUNC = 2 };
-enum { PFC_STB_LOCAL = 0, PFC_STB_GLOBAL = 1, PFC_STB_WEAK = 2 };
+enum { PFC_PF_X = 1 };
+enum { PFC_STT_OBJECT = 1, PFC_STT_FUNC = 2 };
 
 typedef struct pfc_elf {
     pfc_bytes file;
@@ -45,7 +38,7 @@ typedef struct pfc_elf_section {
 
 typedef struct pfc_elf_segment {
     uint32_t type, flags;
-    uint64_t offset, address, load_address, memory_size, alignment;
+    uint64_t offset, address, memory_size, alignment;
     pfc_bytes contents; /* Empty if the file lacks them, as one with only debug info may. */
 } pfc_elf_segment;
 
@@ -53,7 +46,7 @@ typedef struct pfc_elf_symbol {
     pfc_bytes name;
     uint64_t address; /* Without the Thumb bit. */
     uint64_t size;
-    uint8_t type, binding;
+    uint8_t type;
     uint16_t section; /* 0 if the symbol is undefined. */
     bool is_thumb;
 } pfc_elf_symbol;

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/sink.h"
+#include "format/instr/versions.h"
 #include "format/magic.h"
 
 static void put_word(const pfc_firmware *firmware, pfc_sink *out, uint64_t word)
@@ -42,7 +43,7 @@ static void put_blank(const pfc_firmware *firmware, uint64_t version, size_t rec
     put_word(firmware, out, are_bytes ? pfc_padding(counters) : 0);
     put_word(firmware, out, bitmap);
     put_word(firmware, out, pfc_padding(bitmap));
-    if ((uint32_t)version >= 11) put_zeros(out, 3 * 8); /* Uniform counters. */
+    if ((uint32_t)version >= PFC_RAW_UNIFORM_COUNTERS_SINCE) put_zeros(out, 3 * 8);
     put_word(firmware, out, firmware->names.contents.size);
     put_word(firmware, out, delta_of(firmware, &firmware->counters));
     put_word(firmware, out, delta_of(firmware, &firmware->bitmap));

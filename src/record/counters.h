@@ -3,6 +3,7 @@
 #define PFC_RECORD_COUNTERS_H
 
 #include "base/sink.h"
+#include "format/instr/versions.h"
 #include "profcodec/capture.h"
 #include "profcodec/counters.h"
 #include "profcodec/instr.h"
@@ -17,10 +18,10 @@ static inline bool pfc_counters_are_bytes(const pfc_counters *counters)
     return pfc_counters_flags(counters) & PFC_FLAG_BYTE_COVERAGE;
 }
 
-/* Raw version 11 puts one more pointer, which only GPU code uses, into each record. */
+/* They put one more pointer into each record. */
 static inline bool pfc_has_uniform_counters(const pfc_counters *counters)
 {
-    return (uint32_t)*counters->version >= 11;
+    return (uint32_t)*counters->version >= PFC_RAW_UNIFORM_COUNTERS_SINCE;
 }
 
 /* A function's record, as the compiler lays it out, is a head, perhaps that pointer, a tail, and
@@ -77,11 +78,5 @@ struct pfc_value_methods {
     /* One record's block, as an indexed profile has it. The caller sets `is_being_written`. */
     void (*put_indexed)(const pfc_records *records, const pfc_record_head *record, pfc_sink *out);
 };
-
-/* A u64 in the target's byte order. */
-static inline void pfc_put_native(pfc_sink *out, uint64_t word)
-{
-    pfc_put(out, &word, sizeof word);
-}
 
 #endif

@@ -9,8 +9,6 @@
 /* What captures of the heap tell that MemProf has no place for. Start with all zeros. */
 typedef struct cli_heap_extras {
     cli_batch live; /* For each log, a MemProf profile of the blocks that were still live. */
-    /* As in pfc_heap_runs. */
-    pfc_captured_amount shortened, unplaced, untracked;
     bool lacks_accesses;
 } cli_heap_extras;
 

@@ -1,5 +1,4 @@
 /* Captures of the heap become MemProf profiles. */
-#include "base/arithmetic.h"
 #include "cli/device/kinds.h"
 
 void cli_check_heap(pfc_cursor *numbers)
@@ -48,19 +47,10 @@ static void tell_all(const cli_captures *captures, const pfc_heap_runs *runs)
     if (!captures->options->heap) tell(captures, runs, cli_note, runs->live, "were still live");
 }
 
-static void add_weighted(pfc_captured_amount *sum, pfc_captured_amount amount, uint64_t weight)
-{
-    pfc_add_amount(sum, (pfc_captured_amount){pfc_saturating_mul(amount.blocks, weight),
-                                              pfc_saturating_mul(amount.bytes, weight)});
-}
-
 static void add_extras(const cli_captures *captures, pfc_heap_runs *runs, cli_heap_extras *extras)
 {
     if (!pfc_heap_runs_keep_live(runs)) return;
     cli_batch_append(&extras->live, input_of(captures, &runs->builder));
-    add_weighted(&extras->shortened, runs->shortened, captures->weight);
-    add_weighted(&extras->unplaced, runs->unplaced, captures->weight);
-    add_weighted(&extras->untracked, runs->untracked, captures->weight);
     if (runs->lacks_accesses) extras->lacks_accesses = true;
 }
 

@@ -11,4 +11,7 @@ enum {
     PFC_PACKED_BITMAP_SINCE = 14 /* And with it uniformity bits, for GPU code. */
 };
 
+/* The first raw version with uniform counters, which only GPU code uses. */
+enum { PFC_RAW_UNIFORM_COUNTERS_SINCE = 11 };
+
 #endif

@@ -99,7 +99,6 @@ static void add_context(pfc_heap_runs *runs, const pfc_heap_head *head,
     if (!sum) return;
     pfc_add_amount(&runs->total, context->total);
     pfc_add_amount(&runs->live, context->live);
-    if (sum->stack == PFC_ROOT) pfc_add_amount(&runs->unplaced, context->total);
     if (!has_stack)
         pfc_add_amount(&runs->overflowed, context->total);
     else if (sum->stack == PFC_ROOT || !pfc_resolve_address(&runs->resolver, context->stack[0]))

@@ -30,7 +30,6 @@ typedef struct pfc_heap_runs {
     pfc_captured_amount overflowed;     /* Folded into the context with no stack. */
     pfc_captured_amount untracked;      /* Not followed to their free. */
     pfc_captured_amount without_source; /* Allocated by code that has no debug info. */
-    pfc_captured_amount unplaced;       /* Under PFC_UNPLACED_NAME. */
     bool lacks_accesses;                /* Then the densities are stand-ins. */
     pfc_memprof_builder builder;
     pfc_heap_resolver resolver;

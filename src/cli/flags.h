@@ -7,7 +7,7 @@
 #ifndef CLI_FLAGS_H
 #define CLI_FLAGS_H
 
-#include "cli/support.h"
+#include "cli/output.h"
 
 typedef struct cli_parser cli_parser;
 

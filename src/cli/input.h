@@ -2,7 +2,7 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
-#include "cli/support.h"
+#include "cli/output.h"
 #include "posix/posix.h"
 #include "profcodec/detect.h"
 

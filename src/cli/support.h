@@ -1,4 +1,4 @@
-/* Messages, memory and output for every command. What cannot go on ends the process with status 1,
+/* Messages and memory for every command. What cannot go on ends the process with status 1,
  * so these have no failure to check. */
 #ifndef CLI_SUPPORT_H
 #define CLI_SUPPORT_H
@@ -30,16 +30,5 @@ CLI_PRINTF(2) void cli_print(pfc_sink *out, const char *format, ...);
 /* An arena that grows as needed, for one thread at a time. */
 pfc_arena *cli_arena_open(void);
 void cli_arena_close(pfc_arena *arena);
-
-/* Makes it an error for the output to replace the input at `path`. */
-void cli_output_spare(const char *path);
-
-/* Opens the command's output; "-" is standard output. A file appears only once it is closed.
- * Binary output is refused on a terminal. */
-typedef enum cli_content { CLI_TEXT, CLI_BINARY } cli_content;
-pfc_sink *cli_output_open(const char *path, cli_content content);
-
-/* `status` is the writer's: anything but PFC_OK abandons the output and fails. */
-void cli_output_close(pfc_sink *out, pfc_status status);
 
 #endif

@@ -12,10 +12,8 @@ void cli_check_counters(pfc_cursor *numbers)
 static pfc_bytes profile_of(const pfc_counter_runs *runs, unsigned profile, pfc_arena *arena)
 {
     pfc_sink out = {0};
-    pfc_counter_runs_put(runs, profile, &out);
-    pfc_sink_init(&out, cli_need(PFC_NEW_RAW(arena, uint8_t, out.position)), out.position, NULL,
-                  NULL);
-    pfc_counter_runs_put(runs, profile, &out);
+    do pfc_counter_runs_put(runs, profile, &out);
+    while (cli_make_room(&out, arena));
     return (pfc_bytes){out.buffer, out.used};
 }
 

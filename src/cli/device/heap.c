@@ -10,10 +10,9 @@ static cli_input input_of(const cli_captures *captures, pfc_memprof_builder *bui
 {
     pfc_memprof_schema schema = PFC_MEMPROF_DEFAULT_SCHEMA | builder->schema;
     pfc_sink out = {0};
-    if (pfc_memprof_write(builder, &pfc_memprof_v3, schema, &out)) cli_need(NULL);
-    pfc_sink_init(&out, cli_need(pfc_alloc_raw(captures->arena, out.position, 1)), out.position,
-                  NULL, NULL);
-    if (pfc_memprof_write(builder, &pfc_memprof_v3, schema, &out)) cli_need(NULL);
+    do {
+        if (pfc_memprof_write(builder, &pfc_memprof_v3, schema, &out)) cli_need(NULL);
+    } while (cli_make_room(&out, captures->arena));
     return cli_input_of(captures->path, captures->weight, (pfc_bytes){out.buffer, out.used});
 }
 

@@ -145,11 +145,10 @@ static pfc_bytes file_of(pfc_sample_profile *profile, pfc_arena *arena, pfc_aren
 {
     const pfc_sample_encoding encoding = {.format = PFC_FORMAT_SAMPLE_EXTBINARY};
     pfc_sink out = {0};
-    if (err->status || pfc_sample_write(profile, &encoding, scratch, &out, err))
-        return (pfc_bytes){0};
-    size_t size = out.position;
-    pfc_sink_init(&out, cli_need(PFC_NEW_RAW(arena, uint8_t, size)), size, NULL, NULL);
-    if (pfc_sample_write(profile, &encoding, scratch, &out, err)) return (pfc_bytes){0};
+    do {
+        if (err->status || pfc_sample_write(profile, &encoding, scratch, &out, err))
+            return (pfc_bytes){0};
+    } while (cli_make_room(&out, arena));
     return (pfc_bytes){out.buffer, out.used};
 }
 

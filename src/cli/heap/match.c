@@ -58,12 +58,14 @@ static void declare(cli_parser *parser, void *options)
 static pfc_bytes as_indexed(const cli_input *input, const pfc_memprof_builder *loaded)
 {
     pfc_sink out = {0};
-    pfc_status status =
-        pfc_memprof_write(loaded, &pfc_memprof_v4, PFC_MEMPROF_DEFAULT_SCHEMA, &out);
-    if (status == PFC_LIMIT) cli_fail("%s: more than 65535 GUIDs share a hash bucket", input->path);
-    pfc_sink_init(&out, cli_need(malloc(out.position)), out.position, NULL, NULL);
-    if (pfc_memprof_write(loaded, &pfc_memprof_v4, PFC_MEMPROF_DEFAULT_SCHEMA, &out) != PFC_OK)
-        cli_need(NULL);
+    pfc_arena *arena = cli_arena_open();
+    do {
+        pfc_status status =
+            pfc_memprof_write(loaded, &pfc_memprof_v4, PFC_MEMPROF_DEFAULT_SCHEMA, &out);
+        if (status == PFC_LIMIT)
+            cli_fail("%s: more than 65535 GUIDs share a hash bucket", input->path);
+        if (status != PFC_OK) cli_need(NULL);
+    } while (cli_make_room(&out, arena));
     return (pfc_bytes){out.buffer, out.used};
 }
 

@@ -102,11 +102,10 @@ static pfc_status write_pprof(const request *self, pfc_call_tree *tree, uint32_t
         return pfc_export_pprof(tree, metric, program, scratch, out);
 
     pfc_sink plain = {0};
-    if (pfc_export_pprof(tree, metric, program, scratch, &plain) != PFC_OK) cli_need(NULL);
-    size_t size = plain.position;
-    pfc_sink_init(&plain, cli_need(pfc_alloc_raw(scratch, size, 1)), size, NULL, NULL);
-    if (pfc_export_pprof(tree, metric, program, scratch, &plain) != PFC_OK) cli_need(NULL);
-    pfc_gzip(out, (pfc_bytes){plain.buffer, size}, PFC_EFFORT_FAST, scratch);
+    do {
+        if (pfc_export_pprof(tree, metric, program, scratch, &plain) != PFC_OK) cli_need(NULL);
+    } while (cli_make_room(&plain, scratch));
+    pfc_gzip(out, (pfc_bytes){plain.buffer, plain.used}, PFC_EFFORT_FAST, scratch);
     return pfc_sink_flush(out);
 }
 

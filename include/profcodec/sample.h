@@ -108,7 +108,8 @@ void pfc_sample_init(pfc_sample_profile *profile, pfc_arena *arena);
  * These find or add, and give PFC_SAMPLE_NONE or NULL on failure. Check `status` once, at the end.
  * Ids stay valid until the profile is reshaped; pointers only until the next addition. */
 
-/* The id of a name. The first computes an MD5 each time, so keep ids that you use often. */
+/* The id of a name. The first computes an MD5 each time, so keep ids that you use often.
+ * As in a file, text that is a decimal number above 32 bits means the hash that it spells. */
 uint32_t pfc_sample_name_id(pfc_sample_profile *profile, pfc_bytes text);
 uint32_t pfc_sample_md5_id(pfc_sample_profile *profile, uint64_t md5);
 

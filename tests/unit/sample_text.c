@@ -147,6 +147,19 @@ TEST faults_are_placed_on_their_line(void)
     PASS();
 }
 
+/* Or else a name would change on its way through a file. */
+TEST a_decimal_name_is_the_hash_that_readers_take_it_for(void)
+{
+    pfc_arena arena;
+    pfc_sample_profile built, *profile = &built;
+    pfc_arena_init(&arena, memory, sizeof memory);
+    pfc_sample_init(profile, &arena);
+    ASSERT_EQ(pfc_sample_md5_id(profile, 4294967296), NAME("4294967296"));
+    ASSERT(pfc_sample_md5_id(profile, 4294967295) != NAME("4294967295"));
+    ASSERT_STATUS(PFC_OK, built.status);
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -157,6 +170,7 @@ int main(int argc, char **argv)
     RUN_TEST(a_failing_sink_is_a_status);
     RUN_TEST(text_is_read_as_people_save_it);
     RUN_TEST(repeats_add_up_and_names_may_hold_colons);
+    RUN_TEST(a_decimal_name_is_the_hash_that_readers_take_it_for);
     RUN_TEST(faults_are_placed_on_their_line);
     GREATEST_MAIN_END();
 }

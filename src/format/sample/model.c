@@ -2,7 +2,6 @@
 
 #include "base/cursor.h"
 #include "base/strings.h"
-#include "coding/md5.h"
 
 /* Most nodes have few children, which lie near them in memory and are found by following `elder`
  * from `last_child`. Only those of a crowded node are also in a hash table. */
@@ -66,12 +65,6 @@ uint32_t pfc_sample_intern_name(pfc_sample_profile *profile, pfc_sample_name nam
         name_at(profile, id)->text = name.text;
     }
     return id;
-}
-
-uint32_t pfc_sample_name_id(pfc_sample_profile *profile, pfc_bytes text)
-{
-    if (!text.data) text = PFC_TEXT("");
-    return pfc_sample_intern_name(profile, (pfc_sample_name){pfc_md5(text), text});
 }
 
 uint32_t pfc_sample_md5_id(pfc_sample_profile *profile, uint64_t md5)

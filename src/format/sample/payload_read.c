@@ -66,8 +66,7 @@ static inline uint32_t read_index(pfc_cursor *in, const pfc_id_table *table, con
 
 static uint32_t intern_deferred(const decoder *self, uint32_t index)
 {
-    return self->names.ids[index] =
-               pfc_sample_intern_name(self->profile, pfc_sample_parse_name(self->deferred[index]));
+    return self->names.ids[index] = pfc_sample_name_id(self->profile, self->deferred[index]);
 }
 
 static inline uint32_t id_of_name(const decoder *self, uint32_t index)

@@ -23,7 +23,7 @@ static uint32_t id_of(pfc_sample_profile *profile, known_name *known, const pfc_
 {
     if (known && known->text && pfc_bytes_equal((pfc_bytes){known->text, known->size}, name->text))
         return known->id;
-    uint32_t id = pfc_sample_intern_name(profile, pfc_sample_parse_name(name->text));
+    uint32_t id = pfc_sample_name_id(profile, name->text);
     if (known && id != PFC_NONE) {
         pfc_bytes kept = name_at(profile, id)->text;
         *known = (known_name){name->hash, kept.data, (uint32_t)kept.size, id};

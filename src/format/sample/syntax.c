@@ -52,11 +52,12 @@ bool pfc_sample_parse_md5(pfc_bytes text, uint64_t *md5)
     return pfc_parse_number(text, 10, md5) && *md5 > UINT32_MAX && text.data[0] != '0';
 }
 
-pfc_sample_name pfc_sample_parse_name(pfc_bytes text)
+uint32_t pfc_sample_name_id(pfc_sample_profile *profile, pfc_bytes text)
 {
     uint64_t md5;
-    if (pfc_sample_parse_md5(text, &md5)) return (pfc_sample_name){.md5 = md5};
-    return (pfc_sample_name){pfc_md5(text), text};
+    if (!text.data) text = PFC_TEXT("");
+    if (pfc_sample_parse_md5(text, &md5)) return pfc_sample_md5_id(profile, md5);
+    return pfc_sample_intern_name(profile, (pfc_sample_name){pfc_md5(text), text});
 }
 
 bool pfc_sample_consume_site(pfc_bytes *text, pfc_sample_site *site)

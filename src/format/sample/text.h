@@ -13,9 +13,6 @@ void pfc_sample_put_run(pfc_sink *out, const pfc_sample_order *order, pfc_sample
 /* Whether the text is a hash in decimal, as text written from an MD5 profile has for names. */
 bool pfc_sample_parse_md5(pfc_bytes text, uint64_t *md5);
 
-/* The name that a file means by `text`. */
-pfc_sample_name pfc_sample_parse_name(pfc_bytes text);
-
 /* Removes a site from the front of `text`. */
 bool pfc_sample_consume_site(pfc_bytes *text, pfc_sample_site *site);
 

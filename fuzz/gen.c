@@ -76,8 +76,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         pfc_gen_report ample = pfc_gen_report_of(gen);
         gen = read_samples(data[0], elf, text, BUDGET);
         pfc_gen_report tight = pfc_gen_report_of(gen);
-        /* With less room, a trace has less time to show that it has stacks. */
-        REQUIRE(!gen || tight.has_contexts != ample.has_contexts || tight.counts == ample.counts);
+        REQUIRE(!gen || (tight.has_contexts == ample.has_contexts && tight.counts == ample.counts));
     }
     if (gen) require_outputs(gen, size);
     return 0;

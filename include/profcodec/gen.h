@@ -101,6 +101,7 @@ typedef struct pfc_gen_report {
     uint64_t branchless_samples; /* Those of the last kind that lay in the program. */
     uint64_t counts;             /* The sum over all ranges of instructions that ran. */
     uint64_t folded_counts;      /* The part of it whose context was shortened to save memory. */
+    uint64_t unknown_counts;     /* The part that lay in functions without probes or lines. */
     uint32_t folded_depth;       /* No context was folded to fewer callers. */
     bool has_contexts, is_by_probe;
     /* Calls lack their probes, and contexts end at them. On Arm those probes need -g. */

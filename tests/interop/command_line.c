@@ -81,12 +81,23 @@ TEST only_a_merged_profile_replaces_its_input(void)
     ASSERT_SHELL(
         TOOLS "cp theirs kept; ln -s kept alias; echo kept >list\n"
               "refuses 'would replace the input kept' profcodec show kept -o alias\n"
-              "refuses 'would replace the input kept' profcodec overlap theirs kept -o ./kept\n"
+              "printf 'f\\n1\\n1\\n5\\n' >counts\n"
+              "refuses 'would replace the input counts' profcodec overlap counts{,} -o ./counts\n"
               "refuses 'would replace the input kept' profcodec report kept --format=svg -o kept\n"
               "refuses 'would replace the input list' profcodec merge -f list -o list\n"
               "cmp theirs kept\n"
               "profcodec merge kept $SMALL -o kept\n"
               "[ \"$(value_of AllocCount kept)\" = '4 6' ]");
+    PASS();
+}
+
+TEST a_command_with_nothing_to_give_says_so(void)
+{
+    ASSERT_SHELL(TOOLS ": >nothing; printf 'main:5:0\\n 1: 5\\n' >cold\n"
+                       "refuses 'nothing: empty' profcodec show --sample nothing\n"
+                       "refuses 'theirs: heap profiles' profcodec overlap theirs theirs\n"
+                       "profcodec merge cold --sample-trim-cold-context -o trimmed \\\n"
+                       "  --profile-summary-cold-count=9 2>&1 | has 'no function is left'");
     PASS();
 }
 
@@ -206,6 +217,7 @@ int main(int argc, char **argv)
     RUN_TEST(devices_pipes_and_links_stay_what_they_are);
     RUN_TEST(a_link_to_nothing_gets_its_file);
     RUN_TEST(only_a_merged_profile_replaces_its_input);
+    RUN_TEST(a_command_with_nothing_to_give_says_so);
     RUN_TEST(earlier_outputs_in_a_directory_are_not_counted_by_accident);
     RUN_TEST(a_closed_pipe_ends_the_tool_quietly);
     RUN_TEST(a_directory_loop_is_walked_once);

@@ -58,6 +58,22 @@ TEST a_first_sample_without_a_stack_costs_no_contexts(void)
     PASS();
 }
 
+/* Stacks that come last must give what they give when they come first. */
+TEST stacks_may_come_late(void)
+{
+    ASSERT_SHELL(GEN
+                 "for p in line probe; do\n"
+                 "    head -n 1 $p.perf >map; sed '1d; s/^ 0x.*//' $p.perf >stacks\n"
+                 "    awk -v RS= '{ print \" \" $1 }' stacks >addresses; echo >>addresses\n"
+                 "    cat map stacks addresses | gen --binary $p --ps - -o early\n"
+                 "    cat map addresses stacks | gen --binary $p --ps - -o late\n"
+                 "    has ' @ ' late; cmp early late\n"
+                 "    grep '^ 0x' $p.perf | cat map - $p.perf | gen --binary $p --ps - -o late\n"
+                 "    has ' @ ' late\n"
+                 "done");
+    PASS();
+}
+
 TEST samples_that_lack_the_others_branches_are_reported(void)
 {
     ASSERT_SHELL(GEN
@@ -154,7 +170,7 @@ TEST a_trace_of_another_program_is_refused(void)
 }
 
 /* `bare` has neither lines nor probes. */
-TEST a_profile_that_would_be_empty_is_refused(void)
+TEST an_empty_profile_is_refused_and_a_thin_one_reported(void)
 {
     ASSERT(write_file("bare.c", "void bare(void) {}"));
     ASSERT(write_file("start.c", "void bare(void); void _start(void) { for (;;) bare(); }"));
@@ -169,6 +185,12 @@ TEST a_profile_that_would_be_empty_is_refused(void)
             "    printf '\\t10\\n 0x%%s/0x10/P/-/-/0\\n' $2 >leaving\n"
             "    for flag in '' --skip-symbolization; do\n"
             "        refuses 'leaving: .*code running' \"${@:3}\" --ps leaving $flag; done\n"
+            "    refuses 'no function is left' \"${@:3}\" --ps - --trim-cold-profile \\\n"
+            "        --profile-summary-cold-count=100000 <<<\" $1\"\n"
+            "    printf ' %%s\\n' $1 $2 $2 $2 $2 | gen --binary two --ps - -o some 2>messages\n"
+            "    has \"two: [89][0-9]%% of the counts .* without ${kind%%:*}\" messages\n"
+            "    printf ' %%s\\n' $1 10 10 | gen --binary two --ps - -o some 2>messages\n"
+            "    has '2 of 3 samples were left out' messages\n"
             "done; [ ! -e none ]");
     PASS();
 }
@@ -273,12 +295,13 @@ int main(int argc, char **argv)
     RUN_TEST(each_run_in_a_trace_has_its_own_load_address);
     RUN_TEST(processes_may_run_side_by_side);
     RUN_TEST(a_first_sample_without_a_stack_costs_no_contexts);
+    RUN_TEST(stacks_may_come_late);
     RUN_TEST(samples_that_lack_the_others_branches_are_reported);
     RUN_TEST(addresses_and_stacks_need_no_branches);
     RUN_TEST(callers_without_samples_get_a_profile);
     RUN_TEST(stacks_as_offsets_into_files_need_the_files_names);
     RUN_TEST(a_trace_of_another_program_is_refused);
-    RUN_TEST(a_profile_that_would_be_empty_is_refused);
+    RUN_TEST(an_empty_profile_is_refused_and_a_thin_one_reported);
     RUN_TEST(damage_is_refused_with_its_line);
     RUN_TEST(probes_nest_up_to_a_limit);
     RUN_TEST(a_long_block_is_counted_in_pieces);

@@ -15,7 +15,8 @@ TRACER := $(BUILD)/tests/bench/trace
 SYMBOLIZER := $(BUILD)/tests/bench/symbolize
 
 $(TRACER) $(SYMBOLIZER): $(BUILD)/%: $(BUILD)/obj/%.o \
-		$(call objects_of,$(addprefix src/cli/,program.c input.c support.c) $(POSIX_SOURCES)) $(LIBRARY)
+		$(call objects_of,$(addprefix src/cli/,program.c input.c output.c support.c)) \
+		$(call objects_of,$(POSIX_SOURCES)) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -pthread $^ -o $@
 

@@ -1,6 +1,7 @@
 /* Captures of samples: all those of a log become one sample profile. */
 #include "binary/repair.h"
 #include "cli/device/kinds.h"
+#include "cli/gen/gaps.h"
 #include "cli/sample/model.h"
 #include "profcodec/gen.h"
 
@@ -134,10 +135,7 @@ static void generate(const survey *log, const cli_captures *captures, pfc_repair
         !err->status && !pfc_gen_finish(gen, err) && !pfc_gen_profile(gen, profile, scratch, err);
     pfc_gen_report report = pfc_gen_report_of(gen);
     if (report.is_program_at_fault) cli_program_check(captures->program, err);
-    if (is_made && report.has_contexts && report.lacks_call_probes)
-        cli_warn(
-            "%s: calls lack their probes, so callers are missing from the profile; build with -g",
-            captures->program->input.path);
+    if (is_made) cli_tell_of_gaps(&report, captures->path, captures->program->input.path);
 }
 
 static pfc_bytes file_of(pfc_sample_profile *profile, pfc_arena *arena, pfc_arena *scratch,

@@ -1,5 +1,6 @@
 #include "base/scan.h"
 #include "cli/commands.h"
+#include "cli/gen/gaps.h"
 #include "cli/gen/lines.h"
 #include "cli/gen/options.h"
 #include "cli/program.h"
@@ -81,11 +82,6 @@ static void read_samples(const job *self)
     cli_lines_fail(lines, &err);
 }
 
-static bool reaches(void *threshold, const pfc_sample_profile *profile, uint32_t node)
-{
-    return body_at(profile, node)->total >= *(const uint64_t *)threshold;
-}
-
 /* As in LLVM, a context is cold unless it is hot, and a plain function only if it is truly cold. */
 static pfc_status treat_cold(const job *self, pfc_sample_profile *profile)
 {
@@ -100,8 +96,7 @@ static pfc_status treat_cold(const job *self, pfc_sample_profile *profile)
         cold.threshold = pfc_sample_threshold(&summary, has_contexts ? PFC_SAMPLE_HOT_SHARE
                                                                      : PFC_SAMPLE_COLD_SHARE);
     }
-    return has_contexts ? pfc_sample_fold_cold(profile, &cold, self->scratch)
-                        : pfc_sample_filter(profile, reaches, &cold.threshold);
+    return pfc_sample_fold_cold(profile, &cold, self->scratch);
 }
 
 /* Each source file has its own C++ initializers under the same names, and a compiler would take
@@ -131,6 +126,10 @@ static pfc_status write_profile(const job *self, pfc_sink *out, pfc_error *err)
         status = pfc_sample_nest(&profile, options->also_in_base, self->scratch);
     if (status) return status;
     drop_initializers(&profile);
+    if (!count_functions(&profile))
+        return pfc_error_set(err, PFC_MISMATCH,
+                             options->cold.trim ? "no function is left once cold ones are trimmed"
+                                                : "all samples lie in C++ initializers");
     return pfc_sample_write(&profile, &options->encoding, self->scratch, out, err);
 }
 
@@ -163,10 +162,10 @@ static void write_output(job *self)
 static void report(const job *self)
 {
     pfc_gen_report report = pfc_gen_report_of(self->gen);
-    if (report.lacks_call_probes)
-        cli_warn(
-            "%s: calls lack their probes, so callers are missing from the profile; build with -g",
-            self->options.binary);
+    const cli_gen_options *options = &self->options;
+    if (options->skip_symbolization) report.unknown_counts = 0; /* They are in the listing. */
+    cli_tell_of_gaps(&report, options->script ? options->script : options->unsymbolized,
+                     options->binary);
     if (report.branchless_samples > report.samples / 100)
         cli_warn("%" PRIu64 " of %" PRIu64 " samples lack the branch records that others have, and "
                  "were left out; give each kind of trace its own run",

@@ -1,4 +1,5 @@
 #include "base/set.h"
+#include "cli/heap/heap.h"
 #include "cli/instr/load.h"
 #include "format/instr/values.h"
 
@@ -186,6 +187,8 @@ static void compare(comparer *self, const pfc_instr_record *test)
 static pfc_instr_profile load(const cli_options *common, const cli_instr_options *options,
                               cli_input *input, amounts *sums, pfc_arena *arena)
 {
+    if (cli_holds_heap(input) && !cli_holds_counters(input))
+        cli_fail("%s: heap profiles cannot be compared", input->path);
     pfc_instr_profile profile = cli_instr_load(input, common->binary, arena);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < profile.record_count; i++) {

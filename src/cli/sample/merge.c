@@ -111,6 +111,7 @@ static void reshape(merger *self)
                                 options->merge_cold, options->trim_cold,
                                 (uint32_t)pfc_min(options->cold_depth, PFC_SAMPLE_MAX_DEPTH)};
         cli_sample_require(pfc_sample_fold_cold(profile, &cold, self->scratch));
+        if (!count_functions(profile)) cli_warn("no function is left once cold ones are trimmed");
     }
     if (options->layout == CLI_LAYOUT_FLAT)
         cli_sample_require(pfc_sample_flatten(profile, self->scratch));
@@ -225,8 +226,7 @@ static void shrink(merger *self, const pfc_sample_encoding *encoding)
 {
     pfc_sample_profile *profile = &self->sum.profile;
     uint64_t limit = self->options->size_limit;
-    uint32_t all = 0;
-    for (uint32_t id = 1; id < node_count(profile); id++) all += is_top_level(node_at(profile, id));
+    uint32_t all = count_functions(profile);
     for (uint32_t count = all;;) {
         pfc_sink counter = {0};
         put_sum(self, encoding, &counter);

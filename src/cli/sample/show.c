@@ -155,6 +155,7 @@ void cli_sample_show(const cli_options *common, const cli_sample_options *option
         cli_fail("YAML output is not supported for sample profiles");
     if (common->show_format == CLI_SHOW_JSON && function)
         cli_fail("the JSON format is supported only when all functions are to be printed");
+    if (input->format == PFC_FORMAT_EMPTY) cli_fail("%s: empty profile file", input->path);
     if (options->show_sections) {
         show_sections(common, input);
         return;

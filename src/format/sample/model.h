@@ -115,6 +115,14 @@ static inline bool is_top_level(const pfc_sample_node *node)
     return node->body && !node->is_inlined;
 }
 
+static inline uint32_t count_functions(const pfc_sample_profile *profile)
+{
+    uint32_t count = 0;
+    for (uint32_t id = 1; id < node_count(profile); id++)
+        count += is_top_level(node_at(profile, id));
+    return count;
+}
+
 /* The first inlinee in a list of children, or 0. */
 static inline uint32_t inlinee_from(const pfc_sample_profile *profile, uint32_t child)
 {

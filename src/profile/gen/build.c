@@ -130,13 +130,6 @@ static pfc_status outcome(const pfc_gen *gen, const pfc_sample_profile *profile,
     return pfc_gen_check(gen, err) ? err->status : pfc_sample_explain(profile, &nowhere);
 }
 
-static bool has_functions(const pfc_sample_profile *profile)
-{
-    for (uint32_t node = 1; node < node_count(profile); node++)
-        if (node_at(profile, node)->body) return true;
-    return false;
-}
-
 pfc_status pfc_gen_profile(pfc_gen *gen, pfc_sample_profile *profile, pfc_arena *scratch,
                            pfc_error *err)
 {
@@ -157,7 +150,7 @@ pfc_status pfc_gen_profile(pfc_gen *gen, pfc_sample_profile *profile, pfc_arena 
     if (pfc_build_need(&builder, pfc_counts_group(&gen->counts, &builder.groups, scratch)))
         (profile->is_probe_based ? pfc_build_by_probe : pfc_build_by_line)(&builder);
     pfc_arena_rewind(scratch, mark);
-    if (outcome(gen, profile, err) || has_functions(profile)) return err->status;
+    if (outcome(gen, profile, err) || count_functions(profile)) return err->status;
     return pfc_error_set(err, PFC_MISMATCH,
                          profile->is_probe_based
                              ? "no sample lies in a function that has pseudo probes"

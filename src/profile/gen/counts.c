@@ -53,6 +53,7 @@ void pfc_counts_init(gen_counts *counts, pfc_arena *arena)
 void pfc_counts_clear(gen_counts *counts)
 {
     start_tables(counts, counts->tables.arena);
+    counts->unknown = 0;
 }
 
 uint32_t pfc_counts_context(gen_counts *counts, const uint32_t *callers, size_t count,

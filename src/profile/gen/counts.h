@@ -55,6 +55,7 @@ typedef struct gen_counts {
     pfc_arena *arena; /* For the next two. */
     pfc_array trail, labels;
     pfc_arena halves[2]; /* Empty without a budget. */
+    uint64_t unknown;    /* The part of the totals that lay in code without probes or lines. */
     uint32_t cold_depth; /* The callers that folding leaves to a context. */
 } gen_counts;
 

@@ -105,6 +105,7 @@ pfc_gen_report pfc_gen_report_of(const pfc_gen *gen)
         .samples = gen->samples,
         .unused_samples = gen->unused_samples,
         .branchless_samples = gen->branchless_samples,
+        .unknown_counts = gen->counts.unknown,
         .folded_depth = gen->counts.cold_depth,
         .has_contexts = gen->has_contexts,
         .is_by_probe = gen->program.has_probes,

@@ -18,6 +18,7 @@ typedef struct gen_edge {
     bool is_checked;
     bool is_sound, is_judged; /* Whether the code allows it, and whether that is known. */
     bool matters;             /* Whether a branch can show in the output. */
+    bool is_known;            /* Whether a range starts in a function with probes or lines. */
     /* By line with contexts: a range is counted in pieces that are each inlined alike. */
     bool is_split;
     uint32_t first_piece, rest; /* Edges; `rest` may be PFC_NONE. */
@@ -104,6 +105,10 @@ bool pfc_gen_set_stack(pfc_gen *gen, const uint64_t *returns, size_t count, uint
 bool pfc_gen_unwind(pfc_gen *gen, const uint64_t *ends, size_t branches, uint64_t bias,
                     uint64_t count);
 bool pfc_gen_spread(pfc_gen *gen, pfc_site site, uint64_t instructions);
+
+/* For a trace whose first stack comes late: what is counted so far gets contexts without callers.
+ */
+void pfc_gen_begin_contexts(pfc_gen *gen);
 
 /* Counts an edge under a context that is given whole. */
 void pfc_gen_count_in(pfc_gen *gen, const uint32_t *callers, size_t depth, uint32_t leaf,

@@ -160,6 +160,16 @@ const pfc_probe *pfc_program_call_probe(const gen_program *program, pfc_site sit
     return NULL;
 }
 
+bool pfc_program_is_probed(gen_program *program, pfc_site site)
+{
+    const pfc_probes *probes = &program->probes;
+    uint64_t address = pfc_site_address(&program->code, site);
+    gen_part part;
+    if (!pfc_program_next_part(program, address, &part) || part.start > address) return false;
+    uint32_t first = pfc_probes_from(probes, part.start);
+    return first < probes->probes.count && pfc_probe_at(probes, first)->address < part.end;
+}
+
 /* ---- Lines ---- */
 
 /* A discriminator is a series of fields: a lone 1 bit for zero, or else 7 or 14 bits. */

@@ -76,6 +76,9 @@ bool pfc_program_lacks_frame(gen_program *program, pfc_site site);
 /* For a program with probes: that of the call at `site`, or NULL. */
 const pfc_probe *pfc_program_call_probe(const gen_program *program, pfc_site site);
 
+/* Also for one with probes: whether the function around `site` has any. */
+bool pfc_program_is_probed(gen_program *program, pfc_site site);
+
 /* For a program without probes. */
 gen_place pfc_program_place(gen_program *program, pfc_site site);
 

@@ -29,7 +29,7 @@ struct gen_script {
     extent extents[MOST_EXTENTS];
     load loads[MOST_LOADS]; /* Newest first. */
     size_t extent_count, load_count;
-    bool has_libraries, has_offsets, has_branches, has_unwound;
+    bool has_libraries, has_offsets, has_branches;
     pfc_set waiting;
     pfc_arena room; /* For `waiting`. */
 };
@@ -39,7 +39,6 @@ static void unwind(pfc_gen *gen, const waiting_sample *sample)
     const uint64_t *addresses = (const void *)sample->addresses.text.data;
     size_t branches = (sample->addresses.text.size / sizeof *addresses - sample->returns) / 2;
     uint64_t bias = gen->script->bias;
-    gen->script->has_unwound = true;
     pfc_gen_set_stack(gen, addresses, sample->returns, bias);
     pfc_gen_tally(gen, sample->count,
                   pfc_gen_unwind(gen, addresses + sample->returns, branches, bias, sample->count));
@@ -173,9 +172,7 @@ static void add_branches(pfc_gen *gen, const pfc_perf_sample *sample)
         gen->unused_samples = gen->samples;
         gen->has_contexts = gen->is_estimated = false;
     }
-    /* The first samples may lack their stacks, as when a trace was cut. */
-    if (sample->frame_count && !script->has_unwound)
-        gen->has_contexts = !gen->options.ignore_stacks;
+    if (sample->frame_count) pfc_gen_begin_contexts(gen);
     const uint64_t *first = sample->addresses, *ends = first + sample->frame_count;
     pfc_site leaf = first < ends ? pfc_site_at(code, *first++ - script->bias) : PFC_EXTERNAL;
     if (pfc_program_lacks_frame(&gen->program, leaf)) {
@@ -211,8 +208,8 @@ static void add_addresses(pfc_gen *gen, const pfc_perf_sample *sample)
 {
     uint64_t count = sample->count;
     bool is_stack = sample->is_stack || all_follow_calls(gen, sample);
-    if (gen->samples == gen->unused_samples)
-        gen->has_contexts = is_stack && !gen->options.ignore_stacks;
+    if (sample->is_stack || (is_stack && gen->samples == gen->unused_samples))
+        pfc_gen_begin_contexts(gen);
     for (uint32_t i = 0; i < (is_stack ? 1 : sample->frame_count); i++, count = 1) {
         if (!is_stack) follow_process(gen, sample->addresses + i, 1);
         uint64_t bias = gen->script->bias;

@@ -115,6 +115,7 @@ static bool try_count(pfc_gen *gen, uint32_t context, uint32_t id, uint64_t coun
     if (!pfc_counts_add(&gen->counts, context, id, count)) return false;
     uint64_t *total = &pfc_context_at(&gen->counts, context)->total;
     *total = pfc_saturating_add(*total, count);
+    if (!edge->is_known) gen->counts.unknown = pfc_saturating_add(gen->counts.unknown, count);
     return true;
 }
 
@@ -164,7 +165,11 @@ static void check_edge(pfc_gen *gen, gen_edge *edge)
     gen_program *program = &gen->program;
     edge->is_checked = true;
     if (!program->has_probes) edge->place = pfc_program_place(program, edge->from);
-    if (edge->kind == GEN_RANGE) return;
+    if (edge->kind == GEN_RANGE) {
+        edge->is_known = program->has_probes ? pfc_program_is_probed(program, edge->from)
+                                             : edge->place.leaf.name != PFC_NONE;
+        return;
+    }
     /* A tail call has a call probe too, so only a jump within a function can be left out. */
     edge->matters = gen->options.keep_all_branches ||
                     pfc_program_callee(program, edge->to) != PFC_NONE ||
@@ -248,6 +253,27 @@ void pfc_gen_count_in(pfc_gen *gen, const uint32_t *callers, size_t depth, uint3
     while (!try_count(gen, context, id, count) && make_room(gen));
     if (pfc_gen_ok(gen) && counts_by_place(gen))
         pfc_context_at(&gen->counts, context)->is_inlined |= edge->place.callers != PFC_ROOT;
+}
+
+void pfc_gen_begin_contexts(pfc_gen *gen)
+{
+    if (gen->has_contexts || gen->options.ignore_stacks) return;
+    gen->has_contexts = true;
+    /* By probe, the one context of a flat profile is that already. */
+    uint32_t count = gen->counts.tables.counters.array.count;
+    if (!counts_by_place(gen) || !count) return;
+    gen_counter *flat = PFC_NEW_RAW(gen->program.arena, gen_counter, count);
+    if (!pfc_program_need(&gen->program, flat)) return;
+    memcpy(flat, pfc_counter_at(&gen->counts, 0), count * sizeof *flat);
+    pfc_counts_clear(&gen->counts);
+    keep_calls(&gen->stack, 0);
+    for (const gen_counter *it = flat; it < flat + count && pfc_gen_ok(gen); it++) {
+        gen_edge edge = *pfc_edge_at(gen, it->edge);
+        if (edge.kind == GEN_RANGE)
+            count_range(gen, edge.from, edge.to, it->count);
+        else if (!gen->is_estimated)
+            count_edge(gen, it->edge, it->count);
+    }
 }
 
 /* ---- Samples ---- */

@@ -17,9 +17,10 @@ enum { COUNTERS = 1, HEAP = 2, SAMPLES = 4, TRACE = 8, PROFILES = COUNTERS | HEA
 static const struct command {
     unsigned kinds;
     int (*run)(int argc, char **argv);
-    const char *words; /* `names` is the second file, made unable to name a flag or a folder. */
+    const char
+        *words; /* `names` is the second file, made unable to name a flag, a folder or a list. */
 } commands[] = {
-    {PROFILES, cli_merge, "a b -j2 -o out"},
+    {PROFILES, cli_merge, "a b -j 2 -o out"},
     {PROFILES, cli_merge, "a b --text --failure-mode=all -o out"},
     {PROFILES, cli_merge, "a --weighted-input=3,b --llvm=16 -o out"},
     {PROFILES, cli_merge, "a -f names -o out"},
@@ -28,7 +29,7 @@ static const struct command {
     {PROFILES, cli_show, "a --all-functions --counts --detailed-summary --topn=3 -o out"},
     {PROFILES, cli_check, "a b"},
     {PROFILES, cli_check, "a --json"},
-    {PROFILES, cli_report, "a -o out"},
+    {PROFILES, cli_report, "a --format=table -o out"},
     {PROFILES, cli_report, "a --format=svg -o out"},
     {PROFILES, cli_report, "a --format=pprof -o out"},
     {COUNTERS | SAMPLES, cli_overlap, "a b --function=a -o out"},
@@ -48,7 +49,7 @@ static const struct command {
     {SAMPLES, cli_merge, "a --binary --convert-sample-profile-layout=flat -o out"},
     {SAMPLES, cli_merge, "a --convert-sample-profile-layout=nest --prof-sym-list=b -o out"},
     {SAMPLES, cli_merge, "a b --sample-merge-cold-context --sample-trim-cold-context -o out"},
-    {SAMPLES, cli_merge, "a --output-size-limit=400 -o out"},
+    {SAMPLES, cli_merge, "a --output-size-limit=1500 -o out"},
     {SAMPLES, cli_show, "a --sample --show-format=json -o out"},
     {SAMPLES, cli_show, "a --sample --hot-func-list --show-prof-sym-list -o out"},
     {SAMPLES, cli_show, "a --sample --show-sec-info-only -o out"},
@@ -103,17 +104,30 @@ static int status_of(const struct command *command, bool has_program)
     return await_child();
 }
 
-/* Than the command line. */
-static bool has_said_more(void)
+static void require_failure(const struct command *command, int status)
 {
-    return strchr(child_messages(), '\n')[1] != '\0';
+    const char *messages = child_messages();
+    bool gives_verdicts = command->run == cli_check || command->run == cli_match;
+    REQUIRE_OF_CHILD(status == 1 && scratch_file_size("out") < 0);
+    REQUIRE_OF_CHILD(gives_verdicts ? strchr(messages, '\n')[1] != '\0'
+                                    : strstr(messages, "error: ") != NULL);
+    REQUIRE_OF_CHILD(!strstr(messages, "error: unknown flag"));
+}
+
+static void require_output(const struct command *command)
+{
+    static const struct command check = {PROFILES, cli_check, "out"};
+    int64_t size = scratch_file_size("out");
+    if (strstr(command->words, "-o out")) REQUIRE_OF_CHILD(size >= 0);
+    if (command->run == cli_gen || (command->run == cli_merge && size > 0))
+        REQUIRE_OF_CHILD(status_of(&check, false) == 0);
 }
 
 static void write_files(pfc_bytes first, pfc_bytes second, pfc_bytes program)
 {
     pfc_sink names = fresh_sink(0);
     for (size_t i = 0; i < second.size; i++)
-        pfc_put(&names, strchr("/.-", second.data[i]) ? (const uint8_t *)"_" : second.data + i, 1);
+        pfc_put(&names, strchr("/.-@", second.data[i]) ? (const uint8_t *)"_" : second.data + i, 1);
     write_scratch_file("a", first);
     write_scratch_file("b", second);
     write_scratch_file("names", contents_of(&names));
@@ -122,7 +136,6 @@ static void write_files(pfc_bytes first, pfc_bytes second, pfc_bytes program)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const struct command check = {PROFILES, cli_check, "out"};
     const pfc_bytes input = {data, size}, next = PFC_TEXT("<next>");
     pfc_bytes files = pfc_bytes_head(input, pfc_find(input, PFC_TEXT("\177ELF")));
     pfc_bytes program = pfc_bytes_from(input, files.size);
@@ -135,10 +148,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct command *command =
         choose(kinds_of(pfc_detect(first), program.size), pfc_hash_bytes(input));
     int status = status_of(command, program.size);
-    int64_t written = scratch_file_size("out");
-    REQUIRE_OF_CHILD(status == 0 || (status == 1 && written < 0 && has_said_more()));
-    if (written > 0 && (command->run == cli_merge || command->run == cli_gen))
-        REQUIRE_OF_CHILD(status_of(&check, false) == 0);
+    if (status)
+        require_failure(command, status);
+    else
+        require_output(command);
     REQUIRE(close_scratch_folder((const char *[]){"a", "b", "names", "elf", "out", NULL}));
     return 0;
 }

@@ -8,7 +8,8 @@ for kind in instr_read memprof_read sample_text sample_binary; do
     last=/dev/null
     for file in "$kind"-*; do cat "$last" next "$file" >"pair-$file" && last=$file; done
 done
-printf '# inputs\n3,a\n"a" a\n' | cat report-counters next - >list
+printf '# inputs\n3,a\n' | cat report-counters next - >list
+printf '"a" \\a\n' | cat report-counters next - >words
 printf 'g h\nmain other\n' | cat report-counters next - >renaming
 
 for name in bytes mcdc values; do

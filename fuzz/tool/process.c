@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,6 +17,9 @@
  * declares them too wherever it adds counters, so this file is built without any. */
 extern uint8_t counters_start[] __asm__("__start___sancov_cntrs") __attribute__((weak));
 extern uint8_t counters_end[] __asm__("__stop___sancov_cntrs") __attribute__((weak));
+
+/* libFuzzer's own limit on memory sees only the parent. */
+enum { LARGEST_FILE = 256 << 20, MOST_KIB = 2 << 20 };
 
 /* In memory that parent and child share. */
 typedef struct farewell {
@@ -87,6 +91,9 @@ bool start_child(void)
     REQUIRE(child >= 0);
     if (child) return false;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){LARGEST_FILE, LARGEST_FILE});
+    close(STDIN_FILENO);
+    REQUIRE(open("/dev/null", O_RDONLY) == STDIN_FILENO);
     dup2(messages, STDOUT_FILENO);
     dup2(messages, STDERR_FILENO);
     REQUIRE(fchdir(folder) == 0 && on_exit(say_farewell, NULL) == 0);
@@ -96,7 +103,9 @@ bool start_child(void)
 int await_child(void)
 {
     int status = 0;
-    while (waitpid(child, &status, 0) < 0) REQUIRE(errno == EINTR);
+    struct rusage usage = {0};
+    while (wait4(child, &status, 0, &usage) < 0) REQUIRE(errno == EINTR);
+    REQUIRE(usage.ru_maxrss < MOST_KIB);
     if (!shared->has_exited) return -1;
     copy_counters(counters_start, shared->counters);
     return WEXITSTATUS(status);
@@ -105,7 +114,8 @@ int await_child(void)
 const char *child_messages(void)
 {
     static char text[1 << 16];
-    ssize_t size = pread(messages, text, sizeof text - 1, 0);
+    off_t skipped = lseek(messages, 0, SEEK_END) - (off_t)(sizeof text - 1);
+    ssize_t size = pread(messages, text, sizeof text - 1, skipped < 0 ? 0 : skipped);
     text[size < 0 ? 0 : size] = '\0';
     return text;
 }

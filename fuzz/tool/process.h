@@ -5,6 +5,7 @@
 
 #include "profcodec/base.h"
 
+/* After a finding it stays in /dev/shm, with the files that the child was given. */
 void open_scratch_folder(void);
 /* Returns false if the folder held more than `names`, which ends in NULL. */
 bool close_scratch_folder(const char *const *names);
@@ -17,7 +18,7 @@ int64_t scratch_file_size(const char *name);
 bool start_child(void);
 /* The child's exit status, or -1 if it did not call `exit`. */
 int await_child(void);
-/* The start of what children have printed since the folder was opened. */
+/* The end of what children have printed since the folder was opened. */
 const char *child_messages(void);
 
 #endif

@@ -111,7 +111,7 @@ static void require_failure(const struct command *command, int status)
     REQUIRE_OF_CHILD(status == 1 && scratch_file_size("out") < 0);
     REQUIRE_OF_CHILD(gives_verdicts ? strchr(messages, '\n')[1] != '\0'
                                     : strstr(messages, "error: ") != NULL);
-    REQUIRE_OF_CHILD(!strstr(messages, "error: unknown flag"));
+    REQUIRE_OF_CHILD(!strstr(messages, "\nerror: unknown flag"));
 }
 
 static void require_output(const struct command *command)

@@ -3,7 +3,6 @@
 . "$(dirname "$0")/race.bash"
 . "$ROOT/tests/fixtures/sampler/tools.sh"
 export MAKEFLAGS=
-make -s -C "$ROOT" BUILD="$BUILD" "${BUILD#"$ROOT/"}"/m3/{cc,run}
 
 # repeat COUNT FILE
 repeat() {

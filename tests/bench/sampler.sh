@@ -1,7 +1,6 @@
 # The sampler under QEMU: its cost, how many of its stacks are right, and what a rebuild gains.
 . "$(dirname "$0")/race.bash"
 . "$ROOT/tests/fixtures/sampler/tools.sh"
-make -s -C "$ROOT" BUILD="$BUILD" "$BUILD"/{m0,m3}/{cc,run}
 
 printf '\n| Instructions a sample | M3 | M0 |\n|---|---|---|\n'
 costs m3 >m3.costs
@@ -22,7 +21,16 @@ END
 printf '\n| Instructions | No profile | Contexts | Flat |\n|---|---|---|---|\n'
 for path in {text,png,assorted,../device/{images,rectangles,tables}}:{-Os,-O2}; do
     job=${path##*/}
-    rebuild "${path%:*}" "${path#*:}" | awk -v job="${job/:/, }" '{
-        printf "| %s | %d | %d (%+.1f%%) | %d (%+.1f%%) |\n",
-            job, $1, $2, 100 * ($2 / $1 - 1), $3, 100 * ($3 / $1 - 1) }'
-done
+    counts=$(rebuild "${path%:*}" "${path#*:}")
+    echo "${job/:/ } $counts"
+done | awk '
+    {
+        printf "| %s, %s | %d | %d (%+.1f%%) | %d (%+.1f%%) |\n",
+            $1, $2, $3, $4, 100 * ($4 / $3 - 1), $5, 100 * ($5 / $3 - 1)
+        rows[$2]++; contexts[$2] += log($4 / $3); flat[$2] += log($5 / $3)
+    }
+    END {
+        for (level in rows)
+            printf "| Geometric mean, %s | | %+.1f%% | %+.1f%% |\n", level,
+                100 * (exp(contexts[level] / rows[level]) - 1), 100 * (exp(flat[level] / rows[level]) - 1)
+    }'

@@ -22,4 +22,4 @@ $(TRACER) $(SYMBOLIZER): $(BUILD)/%: $(BUILD)/obj/%.o \
 
 $(call tests_named,gen_*) $(BUILD)/seeds/gen bench: $(TRACER)
 $(call tests_named,symbolize*) bench: $(SYMBOLIZER)
-bench: $(SEEDS)
+bench: $(SEEDS) $(call kit,m0 m3)

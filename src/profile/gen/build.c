@@ -68,7 +68,7 @@ void pfc_build_note_function(gen_builder *builder, pfc_set *names, pfc_site site
     gen_part part;
     if (site == PFC_EXTERNAL) return;
     uint64_t address = pfc_site_address(&builder->program->code, site);
-    if (pfc_program_next_part(builder->program, address, &part) && part.start <= address)
+    if (pfc_program_part_at(builder->program, address, &part))
         pfc_build_need(builder, pfc_set_intern(names, builder->scratch, &part.name) != PFC_NONE);
 }
 

@@ -108,6 +108,11 @@ bool pfc_program_next_part(gen_program *program, uint64_t address, gen_part *par
     return low < program->symbol_parts.count;
 }
 
+bool pfc_program_part_at(gen_program *program, uint64_t address, gen_part *part)
+{
+    return pfc_program_next_part(program, address, part) && part->start <= address;
+}
+
 /* Valid until the next call, or NULL. */
 static site_facts *facts_of(gen_program *program, pfc_site site)
 {
@@ -125,7 +130,7 @@ static const site_facts *function_facts_of(gen_program *program, pfc_site site)
     gen_part part;
     facts->knows_function = true;
     facts->callee = PFC_NONE;
-    if (!pfc_program_next_part(program, address, &part) || part.start > address) return facts;
+    if (!pfc_program_part_at(program, address, &part)) return facts;
     if (part.start == address && part.is_entry) facts->callee = part.name;
     facts->is_in_prologue = pfc_site_from(code, part.start) >= pfc_site_before(code, site);
     return facts;
@@ -163,9 +168,8 @@ const pfc_probe *pfc_program_call_probe(const gen_program *program, pfc_site sit
 bool pfc_program_is_probed(gen_program *program, pfc_site site)
 {
     const pfc_probes *probes = &program->probes;
-    uint64_t address = pfc_site_address(&program->code, site);
     gen_part part;
-    if (!pfc_program_next_part(program, address, &part) || part.start > address) return false;
+    if (!pfc_program_part_at(program, pfc_site_address(&program->code, site), &part)) return false;
     uint32_t first = pfc_probes_from(probes, part.start);
     return first < probes->probes.count && pfc_probe_at(probes, first)->address < part.end;
 }

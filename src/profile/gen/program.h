@@ -65,6 +65,8 @@ void pfc_program_push_chain(gen_program *program, pfc_array *labels, uint32_t ch
 
 /* The part of a function that holds `address`, or else the next one above it. */
 bool pfc_program_next_part(gen_program *program, uint64_t address, gen_part *part);
+/* Only one that holds it. */
+bool pfc_program_part_at(gen_program *program, uint64_t address, gen_part *part);
 
 /* The name of the function that starts at `site`, or PFC_NONE. */
 uint32_t pfc_program_callee(gen_program *program, pfc_site site);

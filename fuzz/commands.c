@@ -17,8 +17,8 @@ enum { COUNTERS = 1, HEAP = 2, SAMPLES = 4, TRACE = 8, PROFILES = COUNTERS | HEA
 static const struct command {
     unsigned kinds;
     int (*run)(int argc, char **argv);
-    const char
-        *words; /* `names` is the second file, made unable to name a flag, a folder or a list. */
+    /* `names` is the second file, made unable to name a flag, a folder or a list. */
+    const char *words;
 } commands[] = {
     {PROFILES, cli_merge, "a b -j 2 -o out"},
     {PROFILES, cli_merge, "a b --text --failure-mode=all -o out"},

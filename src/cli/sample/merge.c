@@ -207,9 +207,8 @@ static void put_sum(merger *from, const pfc_sample_encoding *encoding, pfc_sink 
     pfc_sample_profile *profile = &from->sum.profile;
     writer self = {from, *encoding, .scratch = cli_sample_scratch(profile)};
     pfc_sample_settle(profile); /* So that both parts only read it. */
-    size_t parts =
-        encoding->format == PFC_FORMAT_SAMPLE_TEXT ? SUMMARY : PARTS; /* Text has none. */
-    size_t workers = cli_worker_count(from->common->threads, 2 * parts - 1);
+    size_t parts = encoding->format == PFC_FORMAT_SAMPLE_TEXT ? 1 : PARTS; /* It has no summary. */
+    size_t workers = (size_t)pfc_min(parts, cli_worker_count(from->common->threads, 2 * PARTS));
     cli_job_run(&(cli_job){&self, workers, parts, .prepare = prepare_part}, 0, parts);
     pfc_error err = {0};
     pfc_status status =
